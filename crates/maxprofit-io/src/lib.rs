@@ -1,0 +1,1 @@
+//! Reads price files and trade lists, and writes results.
