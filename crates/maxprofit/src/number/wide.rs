@@ -1,0 +1,152 @@
+//! A double with its own exponent, for wealth that runs past 1e308.
+//!
+//! The exponent moves in steps of 2^256, so everyday values share one exponent and add, multiply
+//! and compare as plain doubles, with the same rounding.
+
+use std::cmp::Ordering;
+use std::f64::consts::{LN_2, LOG10_2};
+use std::ops::{Add, Div, Mul, Neg};
+
+const STEP_BITS: i64 = 256;
+const STEP: f64 = power_of_two(STEP_BITS as i32);
+const LARGEST: f64 = power_of_two(128);
+const SMALLEST: f64 = power_of_two(-128);
+
+/// 2 to a power from −1022 to 1023.
+pub(crate) const fn power_of_two(power: i32) -> f64 {
+    f64::from_bits(((1023 + power) as u64) << 52)
+}
+
+/// `mantissa · STEP^steps`. The mantissa's magnitude is in `SMALLEST..LARGEST`, or both fields are 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Wide {
+    mantissa: f64,
+    steps: i64,
+}
+
+impl Wide {
+    pub const ZERO: Self = Self { mantissa: 0.0, steps: 0 };
+    pub const ONE: Self = Self { mantissa: 1.0, steps: 0 };
+
+    #[inline]
+    fn new(mantissa: f64, steps: i64) -> Self {
+        if (SMALLEST..LARGEST).contains(&mantissa.abs()) {
+            Self { mantissa, steps }
+        } else {
+            Self::rescaled(mantissa, steps)
+        }
+    }
+
+    fn rescaled(mut mantissa: f64, mut steps: i64) -> Self {
+        if mantissa == 0.0 || !mantissa.is_finite() {
+            return Self { mantissa: mantissa + 0.0, steps: 0 };
+        }
+        while mantissa.abs() >= LARGEST {
+            (mantissa, steps) = (mantissa / STEP, steps + 1);
+        }
+        while mantissa.abs() < SMALLEST {
+            (mantissa, steps) = (mantissa * STEP, steps - 1);
+        }
+        Self { mantissa, steps }
+    }
+
+    /// The nearest double, which is infinite past its range.
+    #[inline]
+    pub fn to_f64(self) -> f64 {
+        let factor = if self.steps < 0 { 1.0 / STEP } else { STEP };
+        (0..self.steps.abs().min(6)).fold(self.mantissa, |value, _| value * factor)
+    }
+
+    pub fn floor(self) -> Self {
+        if self.steps > 0 { self } else { Self::from(self.to_f64().floor()) }
+    }
+
+    pub fn ln(self) -> f64 {
+        self.mantissa.ln() + (self.steps * STEP_BITS) as f64 * LN_2
+    }
+
+    /// Digits from 1 to 10 and a power of ten, for a value too large for a double.
+    pub fn scientific(self) -> (f64, i64) {
+        let power = (self.mantissa.abs().log10() + (self.steps * STEP_BITS) as f64 * LOG10_2).floor() as i64;
+        let digits = self.times_ten_to(-power).to_f64();
+        match digits.abs() {
+            10.0.. => (digits / 10.0, power + 1),
+            ..1.0 => (digits * 10.0, power - 1),
+            _ => (digits, power),
+        }
+    }
+
+    /// Multiplies by a power of ten, with a single rounding for powers up to ±22.
+    pub fn times_ten_to(self, power: i64) -> Self {
+        let (mut factor, mut square, mut left) = (Self::ONE, Self::from(10.0), power.unsigned_abs());
+        while left > 0 {
+            if left & 1 == 1 {
+                factor = factor * square;
+            }
+            (square, left) = (square * square, left / 2);
+        }
+        if power < 0 { self / factor } else { self * factor }
+    }
+}
+
+impl From<f64> for Wide {
+    #[inline]
+    fn from(value: f64) -> Self {
+        Self::new(value, 0)
+    }
+}
+
+impl Add for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        if self.steps == other.steps {
+            return Self::new(self.mantissa + other.mantissa, self.steps);
+        }
+        let (large, small) = if self.steps > other.steps { (self, other) } else { (other, self) };
+        match large.steps - small.steps {
+            _ if large.mantissa == 0.0 => small,
+            1 => Self::new(large.mantissa + small.mantissa / STEP, large.steps),
+            _ => large,
+        }
+    }
+}
+
+impl Neg for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self { mantissa: 0.0 - self.mantissa, ..self }
+    }
+}
+
+impl Mul for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, other: Self) -> Self {
+        Self::new(self.mantissa * other.mantissa, self.steps + other.steps)
+    }
+}
+
+impl Div for Wide {
+    type Output = Self;
+
+    #[inline]
+    fn div(self, other: Self) -> Self {
+        Self::new(self.mantissa / other.mantissa, self.steps - other.steps)
+    }
+}
+
+impl PartialOrd for Wide {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        if self.steps == other.steps {
+            self.mantissa.partial_cmp(&other.mantissa)
+        } else {
+            (*self + -*other).mantissa.partial_cmp(&0.0)
+        }
+    }
+}
