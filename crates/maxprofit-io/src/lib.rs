@@ -1,1 +1,41 @@
-//! Reads price files and trade lists, and writes results.
+//! Reads price files and trade lists as people download and save them, and writes results.
+//!
+//! ```
+//! use maxprofit_io::{ReadOptions, Source, read};
+//!
+//! let download = "Datum;Schluss\n03.01.2020;1.204,50\n02.01.2020;1.198,25\n";
+//! let reading = read(&[Source::bytes("dax.csv", download.as_bytes())], &ReadOptions::default());
+//! let series = &reading.series[0];
+//! assert_eq!(series.time(0).unwrap().to_string(), "2020-01-02");
+//! assert_eq!(series.prices().bid(0).unwrap().to_string(), "1198.25");
+//! ```
+//!
+//! Data goes one way. `open` unpacks and decodes a source, and a `container` turns it into a `table`. `roles`
+//! decides from a sample what each column is for. The chosen columns are scanned into `column`s, by the rules
+//! in `parse`, and `assemble` makes them into [`Series`]. Where a file is truly ambiguous, the result is an
+//! [`Error`] that names the flag which settles it.
+
+mod assemble;
+mod column;
+mod container;
+mod error;
+mod frame;
+mod open;
+mod options;
+mod parse;
+mod reading;
+mod roles;
+mod series;
+mod source;
+mod table;
+mod time;
+mod trades;
+
+pub use error::Error;
+pub use frame::{Frame, FrameColumn, TimeUnit};
+pub use options::{DateOrder, DecimalMark, Delimiter, Encoding, Period, ReadOptions};
+pub use reading::{Reading, read, read_with_progress};
+pub use series::{Series, Window};
+pub use source::{SAMPLE_CREDIT, Source};
+pub use time::Time;
+pub use trades::{ListedTrade, TradeList, read_positions, read_trades};

@@ -1,0 +1,99 @@
+//! Finds the delimiter: the one under which most of the text reads as times, numbers and known names.
+//!
+//! Counting delimiters would be fooled by decimal commas and by commas in dates. Trying each is not.
+
+use super::split::{Dialect, Rows, Single};
+use crate::options::{DecimalMark, ReadOptions};
+use crate::roles::names;
+use crate::table::{Cell, Look};
+
+const MARKS: [u8; 4] = [b',', b';', b'\t', b'|'];
+const SPACES: [Dialect; 3] =
+    [Dialect::Spaces(Single::Separates), Dialect::Spaces(Single::JoinsClock), Dialect::Spaces(Single::Joins)];
+
+struct Trial {
+    dialect: Dialect,
+    /// Bytes in cells that make sense, in rows of more than one cell.
+    sense: usize,
+    /// Whether a row of names has as many cells as the rows of values.
+    header_fits: bool,
+}
+
+fn trial(text: &[u8], dialect: Dialect) -> Trial {
+    let (mut rows, mut cells) = (Rows::new(text, dialect), Vec::new());
+    let (mut sense, mut header, mut header_fits) = (0, 0, false);
+    for nth in 0..200 {
+        if !matches!(rows.next(&mut cells), Ok(Some(_))) {
+            break;
+        }
+        if nth > 12 && nth % 16 != 0 || cells.len() < 2 && dialect != Dialect::Whole {
+            continue;
+        }
+        let (mut values, mut names) = (0, 0);
+        for cell in cells.iter().take(32) {
+            match cell.look() {
+                Look::Text if names::field(&cell.text()).is_some() => names += cell.text().len() + 1,
+                Look::Text => {}
+                _ => values += cell.text().len() + 1,
+            }
+        }
+        sense += values + names;
+        if names > values {
+            header = cells.len();
+        } else if values > 0 {
+            header_fits |= cells.len() == header;
+        }
+    }
+    Trial { dialect, sense, header_fits }
+}
+
+/// Excel's `sep=;` line, and its length.
+pub(super) fn hint(text: &[u8]) -> Option<(u8, usize)> {
+    match *text {
+        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', mark, b'\r' | b'\n', ..] if mark != b'"' => {
+            Some((mark, 5))
+        }
+        _ => None,
+    }
+    .filter(|&(mark, _)| mark.is_ascii_punctuation() || mark == b'\t')
+}
+
+pub(super) fn find(text: &[u8], options: &ReadOptions) -> Dialect {
+    let best =
+        |trials: &mut dyn DoubleEndedIterator<Item = Trial>| trials.rev().max_by_key(|trial| trial.sense);
+    let spaces = || {
+        SPACES
+            .iter()
+            .rev()
+            .map(|&dialect| trial(text, dialect))
+            .max_by_key(|trial| (trial.header_fits, trial.sense))
+    };
+    match options.delimiter.map(|given| given.0).or(hint(text).map(|(mark, _)| mark)) {
+        Some(b' ') => return spaces().map_or(Dialect::Whole, |trial| trial.dialect),
+        Some(mark) => return Dialect::Mark(mark),
+        None => {}
+    }
+    let present = MARKS.into_iter().filter(|&mark| memchr::memchr(mark, text).is_some());
+    let mut found = best(&mut present.map(|mark| trial(text, Dialect::Mark(mark))));
+    // Spaces also stand inside dates and after commas, so they must win clearly.
+    if !found.as_ref().is_some_and(|trial| trial.header_fits) && text.contains(&b' ') {
+        let floor = found.as_ref().map_or(0, |trial| trial.sense + trial.sense / 4);
+        found = spaces().filter(|trial| trial.sense > floor).or(found);
+    }
+    let Some(found) = found.filter(|trial| trial.sense > 0) else { return Dialect::Whole };
+    if found.header_fits {
+        return found.dialect;
+    }
+    // Lines like `1,5` or `1 234.5` are one number each if the header has one name, or the flag says so.
+    let whole = trial(text, Dialect::Whole);
+    let marked = options.decimal == Some(DecimalMark::Comma) && found.dialect == Dialect::Mark(b',');
+    let is_single = whole.sense >= found.sense && (whole.header_fits || marked)
+        || whole.sense > 2 * found.sense && lines_are_numbers(text);
+    if is_single { Dialect::Whole } else { found.dialect }
+}
+
+/// Whether the delimiter was only met in a title.
+fn lines_are_numbers(text: &[u8]) -> bool {
+    let last = text.trim_ascii().rsplit(|&byte| byte == b'\n' || byte == b'\r').take(2);
+    last.into_iter().any(|line| !line.contains(&b',') && Cell::Text(line.into()).look() == Look::Number)
+}

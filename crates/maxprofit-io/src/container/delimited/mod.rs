@@ -1,0 +1,162 @@
+//! CSV and its kin, streamed in blocks that end where a row ends.
+
+mod dialect;
+mod split;
+
+use std::io::Read;
+
+use self::split::{Dialect, Rows};
+use crate::column::Fault;
+use crate::error::{Error, Result, counted};
+use crate::open::{Input, fill};
+use crate::options::ReadOptions;
+use crate::table::layout::{self, Layout, Shape};
+use crate::table::{Cell, MAX_CELL, Origin, Scan, Table, Want, sample_size, scan_blocks};
+
+/// Small enough to stay in a core's own cache between the read and the parse.
+const BLOCK: usize = 256 << 10;
+/// The most text that is searched for a header and the first rows.
+const MAX_FIRST: usize = 32 << 20;
+
+pub(crate) fn table<'a>(input: Input<'a>, options: &ReadOptions) -> Result<Table<'a>> {
+    in_blocks(input, options, BLOCK)
+}
+
+/// The start of the text, with enough lines for a sample, and whether more follows.
+fn first_lines(input: &mut Input) -> Result<(Vec<u8>, bool)> {
+    let (mut text, mut size) = (Vec::new(), 32 << 10);
+    loop {
+        let more = fill(input, &mut text, size)?;
+        let lines = text
+            .split(|&byte| byte == b'\n' || byte == b'\r')
+            .filter(|line| line.iter().any(u8::is_ascii_alphanumeric));
+        let wanted = if size < MAX_CELL { sample_size(1) } else { 8 };
+        if !more || size >= MAX_FIRST || lines.take(wanted).count() == wanted {
+            return Ok((text, more));
+        }
+        size *= 4;
+    }
+}
+
+fn in_blocks<'a>(mut input: Input<'a>, options: &ReadOptions, block_size: usize) -> Result<Table<'a>> {
+    let (mut text, more) = first_lines(&mut input)?;
+    let dialect = dialect::find(&text, options);
+    let mut rows = Rows::new(&text, dialect);
+    rows.at = dialect::hint(&text).map_or(0, |(_, size)| size);
+    let (mut sample, mut starts, mut cells) = (Vec::new(), vec![(rows.at, 0)], Vec::new());
+    while sample.len() < sample_size(cells.len()) {
+        match rows.next(&mut cells) {
+            Ok(Some(_)) if !more || rows.at < text.len() => {}
+            Err(error) if !(more && rows.unclosed) => return Err(error),
+            _ => break,
+        }
+        sample.push(cells.iter().map(|cell| cell.clone().into_owned()).collect());
+        starts.push((rows.at, rows.lines));
+    }
+    if sample.is_empty() {
+        return Err(Error::new(if more { "has no whole row in its first 32 MiB" } else { "is empty" }));
+    }
+    let Layout { head, start, shape } = layout::find(Origin::Text(dialect.delimiter()), sample);
+    let (offset, lines_passed) = starts[start];
+    text.drain(..offset);
+    Ok(Table::new(head, move |wants| {
+        let mut scan = Scan::new(wants);
+        scan.lines_passed = lines_passed;
+        let mut blocks = Blocks {
+            input: std::io::Cursor::new(text).chain(input),
+            dialect,
+            size: block_size,
+            carried: Vec::new(),
+        };
+        scan_blocks(
+            scan,
+            |block| blocks.fetch(block),
+            |block: &mut Block| parse(block, dialect, shape, wants),
+        )
+    }))
+}
+
+#[derive(Default)]
+struct Block {
+    /// Never shortened, so that it is zeroed only once.
+    buffer: Vec<u8>,
+    len: usize,
+}
+
+struct Blocks<R> {
+    input: R,
+    dialect: Dialect,
+    size: usize,
+    /// The start of the row that the last block cut.
+    carried: Vec<u8>,
+}
+
+impl<R: Read> Blocks<R> {
+    fn fetch(&mut self, block: &mut Block) -> Result<bool> {
+        let Block { buffer, len } = block;
+        let mut size = self.carried.len() + self.size;
+        buffer.resize(buffer.len().max(size), 0);
+        *len = self.carried.len();
+        buffer[..*len].copy_from_slice(&self.carried);
+        loop {
+            while *len < size {
+                match self.input.read(&mut buffer[*len..size]) {
+                    Ok(0) => return Ok(false),
+                    Ok(read) => *len += read,
+                    Err(error) if error.kind() == std::io::ErrorKind::Interrupted => {}
+                    Err(error) => return Err(error.into()),
+                }
+            }
+            if let Some(end) = self.dialect.last_row_end(&buffer[..*len]) {
+                buffer[end..*len].clone_into(&mut self.carried);
+                *len = end;
+                return Ok(true);
+            }
+            // One row fills the block. It may grow while it keeps to the limits on cells and columns.
+            let mut rows = Rows::new(&buffer[..*len], self.dialect);
+            if let (Err(error), false) = (rows.next(&mut Vec::new()), rows.unclosed) {
+                return Err(error);
+            }
+            size *= 2;
+            buffer.resize(buffer.len().max(size), 0);
+        }
+    }
+}
+
+fn parse(block: &mut Block, dialect: Dialect, shape: Shape, wants: &[Want]) -> Result<Scan> {
+    let mut scan = Scan::new(wants);
+    parse_rows(&block.buffer[..block.len], dialect, shape, wants, &mut scan)?;
+    Ok(scan)
+}
+
+/// Adds rows of any kind to `scan`, one at a time.
+fn parse_rows(text: &[u8], dialect: Dialect, shape: Shape, wants: &[Want], scan: &mut Scan) -> Result<()> {
+    let (mut rows, mut cells) = (Rows::new(text, dialect), Vec::new());
+    rows.lines = scan.lines_passed;
+    while let Some(line) = rows.next(&mut cells)? {
+        if cells.len() != shape.usual {
+            scan.misshapen.extend(misshapen(scan.rows, &cells, dialect, shape));
+        }
+        scan.push_row(wants, line, &cells)?;
+    }
+    scan.lines_passed = rows.lines;
+    Ok(())
+}
+
+/// A row with a cell too many or too few would put a volume or half a price where the close is.
+fn misshapen(row: usize, cells: &[Cell], dialect: Dialect, shape: Shape) -> Option<Fault> {
+    let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
+    let (count, usual, doubt) = if filled > shape.most {
+        (filled, shape.most, "a number that holds the delimiter needs quotes, or give --delimiter")
+    } else if cells.len() < shape.least
+        && cells.iter().filter(|cell| cell.look() == crate::table::Look::Number).count() > 0
+    {
+        (cells.len(), shape.least, "a cell is lost or the line is cut off")
+    } else {
+        return None;
+    };
+    let delimiter = char::from(dialect.delimiter().unwrap_or(b' ')).to_string();
+    let text = cells.iter().take(64).map(Cell::text).collect::<Vec<_>>().join(&delimiter);
+    let why = format!("has {} where {usual} are expected; {doubt}", counted(count, "cell"));
+    Some(Fault { why: why.into(), ..Fault::new(row, &Cell::of(&text), "") })
+}

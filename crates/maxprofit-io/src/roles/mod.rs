@@ -1,0 +1,148 @@
+//! Decides what each column is for, from its name, the sampled rows and the flags.
+
+pub(crate) mod names;
+mod ohlc;
+mod prices;
+mod times;
+
+use std::collections::HashSet;
+
+pub(crate) use prices::{Choice, Pick};
+pub(crate) use times::{TimeColumns, find as find_times};
+
+use self::names::Role;
+use crate::column::MarkHint;
+use crate::error::{Error, Result, quoted, some_of};
+use crate::options::DecimalMark::{self, Comma, Point};
+use crate::options::ReadOptions;
+use crate::parse::number::{self, Shows};
+use crate::parse::time::{self, Parsed};
+use crate::table::{Cell, Head, Look, Origin};
+
+pub(crate) struct Plan {
+    pub times: Option<TimeColumns>,
+    pub symbol: Option<usize>,
+    pub choices: Vec<Choice>,
+    pub hint: MarkHint,
+    pub warnings: Vec<String>,
+}
+
+pub(crate) fn plan(head: &Head, options: &ReadOptions) -> Result<Plan> {
+    let one = |given: &Option<String>, flag| {
+        given.as_deref().map(|given| Ok(select(head, given, flag)?[0])).transpose()
+    };
+    let given_symbol: Result<_> = one(&options.symbol_column, "--symbol-column");
+    let (given_symbol, given_time) = (given_symbol?, one(&options.time_column, "--time-column")?);
+    let given_prices = prices::given(head, options)?;
+    let mut taken: Vec<usize> = given_prices.iter().flat_map(Choice::columns).chain(given_symbol).collect();
+
+    let times = times::find(head, given_time, &taken);
+    taken.extend(times.iter().flat_map(TimeColumns::columns));
+    let symbol = given_symbol.or_else(|| find_symbol(head, times, &taken));
+    taken.extend(symbol);
+    let hint = mark_hint(head, options.decimal);
+    let choices =
+        if given_prices.is_empty() { prices::find(head, times, &taken, hint)? } else { given_prices };
+
+    let unnamed_symbol = (0..head.width()).filter(|_| symbol.is_none()).find(|&column| {
+        head.looks[column] == Look::Text
+            && !taken.contains(&column)
+            && tells_apart(head, times, column) == Some(true)
+    });
+    let warnings = unnamed_symbol.map(|column| {
+        format!(
+            "times repeat; if column {} tells several series apart, give it to --symbol-column",
+            head.title(column)
+        )
+    });
+    Ok(Plan { times, symbol, choices, hint, warnings: warnings.into_iter().collect() })
+}
+
+/// The columns that a flag means: those of that name, else the one of that number.
+fn select(head: &Head, given: &str, flag: &str) -> Result<Vec<usize>> {
+    let named = |same: &dyn Fn(&str) -> bool| {
+        let columns: Vec<usize> =
+            (0..head.width()).filter(|&column| same(&head.names[column].text)).collect();
+        (!columns.is_empty()).then_some(columns)
+    };
+    let (given, plain) = (given.trim(), names::plain(given));
+    let number = given.parse().ok().filter(|number| (1..=head.width()).contains(number));
+    let is_half = |name: &str| name.split(['/', '(', '[']).take(2).any(|half| names::plain(half) == plain);
+    named(&|name| name == given)
+        .or_else(|| named(&|name| name.to_lowercase() == given.to_lowercase()))
+        .or_else(|| number.map(|number: usize| vec![number - 1]))
+        .or_else(|| named(&|name| !plain.is_empty() && names::plain(name) == plain))
+        .or_else(|| named(&|name| !plain.is_empty() && is_half(name)))
+        .ok_or_else(|| Error::new(format!("no column {} for {flag}; {}", quoted(given), columns_of(head))))
+}
+
+/// The columns, listed for a message.
+pub(crate) fn columns_of(head: &Head) -> String {
+    match head.has_header() {
+        true => format!("the columns are {}", some_of((0..head.width()).map(|column| head.title(column)))),
+        false => format!("there is no header, and the columns are numbered from 1 to {}", head.width()),
+    }
+}
+
+fn distinct<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> usize {
+    items.collect::<HashSet<_>>().len()
+}
+
+/// Whether rows of the same time all differ in a column. `None` where no sampled time repeats.
+fn tells_apart(head: &Head, times: Option<TimeColumns>, column: usize) -> Option<bool> {
+    let columns: Vec<usize> = times?.columns().collect();
+    let count = |more: Option<usize>| {
+        let key = |row: &'_ Vec<Cell>| -> Vec<_> {
+            columns.iter().chain(&more).map(|&at| row.get(at).map(|cell| cell.text().into_owned())).collect()
+        };
+        distinct(head.sample.iter().map(key))
+    };
+    let rows = head.sample.len();
+    (count(None) * 4 <= rows * 3)
+        .then(|| count(Some(column)) == rows && distinct(head.cells(column).map(Cell::text)) < rows)
+}
+
+fn find_symbol(head: &Head, times: Option<TimeColumns>, taken: &[usize]) -> Option<usize> {
+    let fits = |&column: &usize| {
+        let repeats = || distinct(head.cells(column).map(Cell::text)) * 2 <= head.sample.len();
+        let is_code = |cell: &Cell| cell.look() != Look::Number || !cell.text().contains(['.', ',']);
+        let named = match head.role(column) {
+            Some(Role::Symbol) => true,
+            Some(Role::MaybeSymbol) => {
+                head.cells(column).all(is_code) && (repeats() || tells_apart(head, times, column).is_some())
+            }
+            _ => false,
+        };
+        named && !taken.contains(&column) && head.cells(column).any(|cell| !cell.is_empty())
+    };
+    (0..head.width()).filter(fits).min_by_key(|&column| head.fields[column])
+}
+
+/// What the rest of the table says about the decimal mark, for a column whose own cells leave it open.
+pub(crate) fn mark_hint(head: &Head, given: Option<DecimalMark>) -> MarkHint {
+    let (mut proven, mut dotted_dates) = ([false; 2], false);
+    for cell in head.sample.iter().flatten().filter(|cell| matches!(cell, Cell::Text(_))) {
+        let text = cell.text();
+        // Changes and volumes, like `-1,14%` and `59,03K`, are no prices but show the mark as well.
+        match number::parse(text.trim_end_matches(['%', 'K', 'M', 'B'])) {
+            Ok((_, Shows::Mark(mark))) => proven[mark as usize] = true,
+            Err(_) if text.contains('.') && !dotted_dates => {
+                dotted_dates = matches!(time::parse(&text), Some(Parsed::Triple(triple)) if triple.dotted);
+            }
+            _ => {}
+        }
+    }
+    let neighbours = match proven {
+        [true, false] => Some(Point),
+        [false, true] => Some(Comma),
+        _ => None,
+    };
+    let custom = match (head.origin, dotted_dates) {
+        (Origin::Text(Some(b',')), false) => [Some(Point); 2],
+        (Origin::Text(Some(b',')), true) => [Some(Point), None],
+        (Origin::Text(Some(b';')), true) => [None, Some(Comma)],
+        (Origin::Text(Some(b';')), false) | (_, true) => [None; 2],
+        _ => [Some(Point), None],
+    };
+    MarkHint { given, neighbours, custom }
+}

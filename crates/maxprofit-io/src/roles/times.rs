@@ -1,0 +1,133 @@
+//! Finds the column of times, and the column of clocks that goes with a column of dates.
+//!
+//! Written dates speak for themselves. Plain numbers need a name that speaks of time, or else must rise or
+//! fall steadily within the range of real dates, so that a volume is not taken for an epoch.
+
+use std::cmp::Reverse;
+
+use super::names::{self, Role};
+use crate::column::{Meaning, TimeColumn, Uniform};
+use crate::options::DecimalMark;
+use crate::table::{Cell, Head, Look};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TimeColumns {
+    pub time: usize,
+    pub clock: Option<usize>,
+}
+
+impl TimeColumns {
+    pub fn columns(&self) -> impl Iterator<Item = usize> + use<> {
+        std::iter::once(self.time).chain(self.clock)
+    }
+}
+
+fn sampled(head: &Head, column: usize) -> TimeColumn {
+    let mut times = TimeColumn::default();
+    head.cells(column).for_each(|cell| times.push(cell));
+    times
+}
+
+fn is_named(head: &Head, column: usize) -> bool {
+    match head.role(column) {
+        Some(role) => matches!(role, Role::Time | Role::MaybeTime),
+        None => names::mentions_time(&head.names[column].text),
+    }
+}
+
+fn holds_dates(head: &Head, column: usize) -> bool {
+    match head.looks[column] {
+        Look::Date => true,
+        Look::Number if is_named(head, column) => sampled(head, column).meaning() == Meaning::Dates,
+        Look::Number if head.role(column).is_none() && (column == 0 || !head.has_header()) => {
+            let numbers: Vec<f64> =
+                head.cells(column).filter_map(|cell| cell.rough(DecimalMark::Point)).collect();
+            let steady = numbers.is_sorted() || numbers.iter().rev().is_sorted();
+            let (first, times) = (numbers[0], sampled(head, column));
+            let is_day_count = !head.has_header() && column == 0 && numbers.len() > 2 && times.is_daily();
+            (0..head.width()).any(|other| other != column && head.looks[other] == Look::Number)
+                && times.meaning() == Meaning::Dates
+                && (steady || column == 0 && !head.has_header() && first >= 1e7)
+                && (first >= 1e7 || is_day_count && numbers.windows(2).all(|pair| pair[0] != pair[1]))
+                && times.finish(None, &Uniform::default()).is_ok_and(|(times, ..)| {
+                    // From 1900 to 2100.
+                    times.has(0) && (-25_567..47_482).contains(&times.get(0).day())
+                })
+        }
+        _ => false,
+    }
+}
+
+fn holds_clocks(head: &Head, column: usize, date: usize) -> bool {
+    let follows_date = || {
+        let sizes = head.cells(column).map(|cell| cell.text().len());
+        let repeats = super::distinct(head.cells(date).map(Cell::text)) < head.sample.len();
+        !head.has_header()
+            && column == date + 1
+            && [4, 6].iter().any(|&size| sizes.clone().all(|own| own == size))
+            && head.cells(column).all(|cell| cell.text().bytes().all(|byte| byte.is_ascii_digit()))
+            && (repeats || head.cells(column).all(Cell::is_zero))
+    };
+    match head.looks[column] {
+        Look::Clock => true,
+        Look::Number if matches!(head.role(column), Some(Role::Time | Role::Hour)) || follows_date() => {
+            let (clocks, faults) = sampled(head, column).finish_clocks();
+            faults.iter().all(|fault| !fault.text.starts_with(|c: char| c.is_ascii_digit())) && clocks.has(0)
+        }
+        _ => false,
+    }
+}
+
+pub(crate) fn find(head: &Head, given: Option<usize>, taken: &[usize]) -> Option<TimeColumns> {
+    let free = || (0..head.width()).filter(|column| !taken.contains(column));
+    let with_clock = |time: usize| {
+        let mut clocks = free().filter(|&column| column != time && holds_clocks(head, column, time));
+        TimeColumns { time, clock: clocks.next().filter(|_| sampled(head, time).is_daily()) }
+    };
+    // A table has few columns of dates. The bound keeps one that has thousands from costing their square.
+    let dates: Vec<TimeColumns> =
+        free().filter(|&column| holds_dates(head, column)).take(16).map(with_clock).collect();
+    if let Some(given) = given {
+        let paired = dates.iter().find(|found| found.clock == Some(given)).copied();
+        return paired.or(Some(with_clock(given)));
+    }
+    // Of several, the finest tells most about the order: an epoch beats the date beside it, and both an expiry.
+    let merit = |found: &TimeColumns| {
+        let key = |row: &Vec<Cell>| {
+            found.columns().map(|at| row.get(at).map(|cell| cell.text().into_owned())).collect::<Vec<_>>()
+        };
+        let written = head.looks[found.time] == Look::Date;
+        let name = head.fields[found.time].filter(|field| field.role == Role::Time);
+        let size = head.cells(found.time).next().map_or(0, |cell| cell.text().len());
+        let likely = written || is_named(head, found.time);
+        let fineness = super::distinct(head.sample.iter().map(key));
+        // An unnamed number of 13 digits is more likely a time than one of 10, which may be a trade's number.
+        let long = !likely && size > 10;
+        (
+            Reverse(likely),
+            Reverse(long),
+            Reverse(if likely { fineness } else { 0 }),
+            name.is_none(),
+            name,
+            !written,
+        )
+    };
+    let is_clock = |column| dates.iter().any(|found| found.clock == Some(column));
+    let best = dates.iter().copied().filter(|found| !is_clock(found.time)).min_by_key(merit);
+    // Without dates, a clock or a counter still gives the order, and a column named for dates must hold them.
+    let orders = |&column: &usize| match head.looks[column] {
+        Look::Clock => true,
+        Look::Number => {
+            matches!(head.role(column), Some(Role::Time | Role::MaybeTime | Role::Hour))
+                && head.names[column].text.len() > 1
+        }
+        Look::Text => {
+            head.role(column) == Some(Role::Time)
+                || is_named(head, column) && head.cells(column).any(|cell| cell.look() == Look::Date)
+        }
+        Look::Missing | Look::Date => false,
+    };
+    best.or_else(|| {
+        free().find(orders).filter(|_| head.width() > 1).map(|time| TimeColumns { time, clock: None })
+    })
+}

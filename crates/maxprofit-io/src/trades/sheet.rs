@@ -1,0 +1,116 @@
+//! What lists of trades and of positions share: finding columns, keeping one symbol's rows, and finding bars.
+
+use std::ops::Range;
+
+use crate::assemble::Scanned;
+use crate::column::{Fault, MarkHint, Uniform, Values};
+use crate::error::{Error, Result, quoted, some_of};
+use crate::roles::names::{Role, plain};
+use crate::series::Series;
+use crate::table::{Cell, Head};
+use crate::time::Time;
+
+/// The column with the first of `names` that the table has.
+pub(super) fn named(head: &Head, names: &str) -> Option<usize> {
+    let own: Vec<String> = head.names.iter().map(|name| plain(&name.text)).collect();
+    names.split(' ').find_map(|name| own.iter().position(|own| own == name))
+}
+
+/// The column of symbols. vectorbt calls it `Column`.
+pub(super) fn symbol_column(head: &Head) -> Option<usize> {
+    (0..head.width())
+        .find(|&column| head.role(column) == Some(Role::Symbol))
+        .or_else(|| named(head, "column"))
+}
+
+/// Those of `rows` that belong to `series`. A list with one symbol is taken whatever it calls the series.
+pub(super) fn own_rows(
+    scanned: &mut Scanned,
+    column: Option<usize>,
+    series: &Series,
+    rows: impl Iterator<Item = usize>,
+) -> Result<(Vec<usize>, Uniform<u32>)> {
+    let (ids, symbols) = column.map(|column| scanned.labels(column)).unwrap_or_default();
+    let mut rows: Vec<usize> = rows.collect();
+    // A leading apostrophe is dropped on reading, from a symbol here as from one in a price file.
+    let exact = symbols.iter().position(|symbol| symbol == series.symbol());
+    let own = exact.or_else(|| symbols.iter().position(|symbol| plain(symbol) == plain(series.symbol())));
+    if let Some(own) = own {
+        rows.retain(|&row| ids.get(row) as usize == own);
+    } else if rows.iter().any(|&row| ids.get(row) != ids.get(rows[0])) {
+        let (symbol, others) =
+            (quoted(series.symbol()), some_of(symbols.iter().map(|symbol| quoted(symbol))));
+        scanned.head.warnings.push(format!("has no rows for {symbol}, only for {others}"));
+        rows.clear();
+    } else if let Some(other) = rows.first().and_then(|&row| symbols.get(ids.get(row) as usize))
+        && other.contains(char::is_alphabetic)
+    {
+        scanned.head.warnings.push(format!(
+            "is for {}, and was applied to {}",
+            quoted(other),
+            quoted(series.symbol())
+        ));
+    }
+    match scanned.misshapen.iter().find(|fault| rows.binary_search(&fault.row).is_ok()) {
+        Some(fault) => Err(scanned.blame(usize::MAX, fault)),
+        None => Ok((rows, ids)),
+    }
+}
+
+/// A column of numbers, if the table has it. A bad cell among `rows` is an error.
+pub(super) fn numbers(
+    scanned: &mut Scanned,
+    column: Option<usize>,
+    hint: MarkHint,
+    rows: &[usize],
+) -> Result<Option<Values>> {
+    let Some(column) = column else { return Ok(None) };
+    let numbers = scanned.numbers(column);
+    let bad = numbers.faults.iter().find(|fault| rows.binary_search(&fault.row).is_ok()).cloned();
+    let values = bad.map_or_else(|| numbers.finish(hint), Err);
+    values.map(|(values, _)| Some(values)).map_err(|fault| scanned.blame(column, &fault))
+}
+
+pub(super) fn refuse(scanned: &Scanned, row: usize, column: Option<usize>, text: &str, why: String) -> Error {
+    scanned.blame(
+        column.unwrap_or(usize::MAX),
+        &Fault { why: why.into(), ..Fault::new(row, &Cell::of(text), "") },
+    )
+}
+
+/// The bars that a row may mean, from its time or else its index. `Ok(None)` if it gives neither.
+pub(super) fn locate(
+    series: &Series,
+    time: Option<Time>,
+    index: Option<f64>,
+) -> Result<Option<Range<usize>>, (String, String)> {
+    let bar = index
+        .filter(|&index| index >= 0.0 && index.fract() == 0.0 && index < series.len() as f64)
+        .map(|index| index as usize);
+    match (time.filter(|_| series.has_times()), index) {
+        // Where clock times repeat, the index says which of the bars is meant.
+        (Some(time), _)
+            if bar.and_then(|bar| series.time(bar)).is_some_and(|own| own.compare(time).is_eq()) =>
+        {
+            Ok(bar.map(|bar| bar..bar + 1))
+        }
+        (Some(time), _) => series.bars_at(time).map(Some).ok_or_else(|| {
+            let span = series.time(0).zip(series.time(series.len().wrapping_sub(1)));
+            let span = span.map_or("is empty".into(), |(first, last)| format!("runs from {first} to {last}"));
+            (time.to_string(), format!("is outside the series, which {span}"))
+        }),
+        (None, Some(index)) => bar.map(|bar| Some(bar..bar + 1)).ok_or_else(|| {
+            (
+                index.to_string(),
+                format!("is outside the series, whose {} bars are numbered from 0", series.len()),
+            )
+        }),
+        (None, None) => match time {
+            Some(time) => Err((
+                time.to_string(),
+                "cannot be found, since the prices have no times; give indexes instead".into(),
+            )),
+            None => Ok(None),
+        },
+    }
+}
