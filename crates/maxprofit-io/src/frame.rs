@@ -45,6 +45,7 @@ enum Data<'a> {
     Integers(Cow<'a, [i64]>),
     Decimals(Cow<'a, [i128]>, u8),
     Text(Vec<Option<String>>),
+    Bytes(Vec<&'a [u8]>),
     Categories(Cow<'a, [i64]>, Vec<String>),
     Times(Cow<'a, [i64]>, TimeUnit, Option<TimeZone>),
 }
@@ -178,6 +179,10 @@ impl<'a> FrameColumn<'a> {
         Self::of(Data::Text(values))
     }
 
+    pub(crate) fn bytes(values: Vec<&'a [u8]>) -> Self {
+        Self::of(Data::Bytes(values))
+    }
+
     /// Text as indexes into a list of words, which saves a string for each row. Any other index is missing.
     pub fn categories(codes: impl Into<Cow<'a, [i64]>>, words: Vec<String>) -> Self {
         Self::of(Data::Categories(codes.into(), words))
@@ -211,6 +216,7 @@ impl<'a> FrameColumn<'a> {
             Data::Integers(values) | Data::Categories(values, _) | Data::Times(values, ..) => values.len(),
             Data::Decimals(units, _) => units.len(),
             Data::Text(values) => values.len(),
+            Data::Bytes(values) => values.len(),
         }
     }
 
@@ -223,6 +229,7 @@ impl<'a> FrameColumn<'a> {
             Data::Integers(values) => Cell::Exact { units: values[row].into(), places: 0 },
             Data::Decimals(units, places) => Cell::Exact { units: units[row], places: *places },
             Data::Text(values) => values[row].as_deref().map_or(Cell::Empty, Cell::of),
+            Data::Bytes(values) => Cell::Text(values[row].into()),
             Data::Categories(codes, words) => {
                 words.get(codes[row] as usize).map_or(Cell::Empty, |word| Cell::of(word))
             }

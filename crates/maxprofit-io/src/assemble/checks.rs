@@ -48,7 +48,6 @@ pub(super) fn inspect(
 
 /// Two bars of a daily series that share their day and not their price.
 fn repeated_day(times: &Times, prices: &Values) -> Option<(usize, usize)> {
-    // A spreadsheet may write midnight as a bare date, so one bare date does not make a series daily.
     let is_daily = || (0..times.len()).all(|bar| times.get(bar).local() % DAY == 0);
     if !is_daily() || !any_pair(&times.micros, |a, b| a == b) {
         return None;

@@ -7,6 +7,7 @@ mod date_order;
 mod labels;
 mod numbers;
 mod numerals;
+mod shortcut;
 mod times;
 mod uniform;
 mod values;
@@ -71,6 +72,14 @@ impl Column {
             Self::Number(column) => column.push(cell),
             Self::Time(column) => column.push(cell),
             Self::Label(column) => column.push(cell),
+        }
+    }
+
+    pub fn reserve(&mut self, rows: usize) {
+        match self {
+            Self::Number(column) => column.reserve(rows),
+            Self::Time(column) => column.reserve(rows),
+            Self::Label(_) => {}
         }
     }
 

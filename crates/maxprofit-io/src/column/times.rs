@@ -3,12 +3,14 @@
 //! Dates of three numbers and plain numerals stay as written until the last row is in. Then the column
 //! decides their order or their unit, once, and converts them in place.
 
+use super::shortcut::{Iso, Recent};
 use super::{Fault, Uniform, date_order, join, numerals};
 use crate::options::DateOrder;
+use crate::parse::number::{self, Shows};
 use crate::parse::time::{Clock, Numeral, Parsed, parse};
 use crate::parse::{is_missing, unwrapped};
 use crate::table::Cell;
-use crate::time::{CALENDAR, DAY, HOUR, MINUTE, SECOND, Time, Zone, day_number};
+use crate::time::{CALENDAR, DAY, Time, Zone};
 
 const NOT_A_TIME: &str = "is not a date or time";
 /// The value of a row that has no time.
@@ -60,8 +62,8 @@ pub(crate) struct TimeColumn {
     pub(super) triples: date_order::Evidence,
     /// The most digits in a numeral, which tells `0930` from `000930`.
     pub(super) widest: u8,
-    /// The last ISO date and its day number: most rows share theirs with the row before.
-    last_date: Option<([u8; 10], i64)>,
+    iso: Iso,
+    recent: Recent,
     pub faults: Vec<Fault>,
 }
 
@@ -112,6 +114,18 @@ impl Times {
         self.present().find(|&(.., tag)| test(tag)).map(|(row, ..)| row)
     }
 
+    /// Among times of day, a bare date is the midnight that a spreadsheet did not write.
+    fn restore_midnights(&mut self) {
+        let Some(timed) = self.first_with(|tag| tag.zone != Zone::DATE) else { return };
+        if self.first_with(|tag| tag.zone == Zone::DATE).is_some() {
+            let mut zone = self.tags.get(timed).zone;
+            self.convert(|_, micros, tag| {
+                zone = if tag.zone == Zone::DATE { zone } else { tag.zone };
+                Some((micros + tag.zone.micros() - zone.micros(), Tag { zone, ..tag }))
+            });
+        }
+    }
+
     pub fn truncate(&mut self, len: usize) {
         self.micros.truncate(len);
         self.tags.truncate(len);
@@ -153,11 +167,6 @@ impl TimeColumn {
         self.rows.micros.reserve(rows);
     }
 
-    /// Whether the row's cell could be read as some kind of time.
-    pub fn has(&self, row: usize) -> bool {
-        self.rows.has(row)
-    }
-
     pub fn push(&mut self, cell: &Cell) {
         match *cell {
             Cell::Time(time) => self.rows.push(time),
@@ -190,43 +199,25 @@ impl TimeColumn {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push_text(&mut self, text: &[u8]) {
-        match self.iso(text) {
+        match self.iso.read(text) {
             Some(time) => self.rows.push(time),
-            None => self.push_unusual(text),
+            None => self.push_other(text),
         }
     }
 
-    /// The commonest shapes: `2020-04-20`, alone or with `14:30:00`.
-    #[inline]
-    fn iso(&mut self, text: &[u8]) -> Option<Time> {
-        let pair = |tens: u8, ones: u8| {
-            let (tens, ones) = (tens.wrapping_sub(b'0'), ones.wrapping_sub(b'0'));
-            (tens < 10 && ones < 10).then(|| u32::from(tens * 10 + ones))
-        };
-        let (date, rest) = text.split_first_chunk::<10>()?;
-        let day = match (self.last_date, *date) {
-            (Some((last, day)), _) if last == *date => day,
-            (_, [a, b, c, d, b'-', e, f, b'-', g, h]) => {
-                let day = day_number(pair(a, b)? * 100 + pair(c, d)?, pair(e, f)?, pair(g, h)?)?;
-                self.last_date = Some((*date, day));
-                day
+    fn push_other(&mut self, text: &[u8]) {
+        if let Some((value, tag)) = self.recent.read(text) {
+            self.store(value, tag);
+        } else if let Some((whole, 0, Shows::Nothing)) = number::plain(text).filter(|_| text[0] != b'-') {
+            self.push_numeral(Numeral { whole, billionths: 0, digits: text.len() as u8 });
+        } else {
+            self.push_unusual(text);
+            let row = self.rows.len() - 1;
+            if self.rows.has(row) {
+                self.recent.learn(text, self.rows.micros[row], self.rows.tags.get(row));
             }
-            _ => return None,
-        };
-        match *rest {
-            [] => Some(Time { micros: day * DAY, nanos: 0, zone: Zone::DATE }),
-            [b' ' | b'T', a, b, b':', c, d, b':', e, f] => {
-                let [hour, minute, second] = [pair(a, b)?, pair(c, d)?, pair(e, f)?].map(i64::from);
-                let micros = day * DAY + hour * HOUR + minute * MINUTE + second * SECOND;
-                (hour < 24 && minute < 60 && second < 60).then_some(Time {
-                    micros,
-                    nanos: 0,
-                    zone: Zone::LOCAL,
-                })
-            }
-            _ => None,
         }
     }
 
@@ -313,6 +304,7 @@ impl TimeColumn {
                 let why = "cannot be ordered among the other times, since only some have an offset from UTC";
                 return Err(Fault::new(zoned.max(local), &Cell::Time(self.rows.get(zoned.max(local))), why));
             }
+            self.rows.restore_midnights();
         }
         Ok((self.rows, meaning, self.faults))
     }

@@ -1,7 +1,5 @@
 //! A bare list of numbers, as typed or as Python prints it: `7,1,5`, `[7, 1, 5]`, `7 1 5`, `1,5; 2,25`.
 
-use std::borrow::Cow;
-
 use crate::error::{Error, Result, quoted};
 use crate::options::{DecimalMark, ReadOptions};
 use crate::table::{Cell, Head, Look, MAX_CELL, Name, Origin, Scan, Table, cell_too_long, scan_blocks};
@@ -76,25 +74,16 @@ fn cell(item: &[u8], commas_are_marks: bool) -> Cell<'_> {
     if commas_are_marks { Cell::Text(item.into()) } else { Cell::Numeral(item.into()) }
 }
 
-pub(crate) fn table<'a>(text: Cow<'a, [u8]>, options: &ReadOptions) -> Result<Table<'a>> {
-    let inner = |text: &[u8]| {
-        let start = text.len() - text.trim_ascii_start().len();
-        match text.trim_ascii() {
-            whole @ ([b'[', .., b']'] | [b'(', .., b')'] | [b'{', .., b'}']) => {
-                Ok(start + 1..start + whole.len() - 1)
-            }
-            [b'[', ..] => Err(Error::new("the list has no closing bracket; is it cut off?")),
-            whole => Ok(start..start + whole.len()),
-        }
+pub(crate) fn table<'a>(text: &'a [u8], options: &ReadOptions) -> Result<Table<'a>> {
+    let text = match text.trim_ascii() {
+        [b'[', inner @ .., b']'] | [b'(', inner @ .., b')'] | [b'{', inner @ .., b'}'] => inner,
+        [b'[', ..] => return Err(Error::new("the list has no closing bracket; is it cut off?")),
+        whole => whole,
     };
-    let inner = inner(&text)?;
-    let marks = commas_are_marks(&text[inner.clone()], options.decimal)?;
-    let sample = items(&text[inner.clone()], marks)
-        .take(16)
-        .map(|item| vec![cell(item, marks).into_owned()])
-        .collect();
+    let marks = commas_are_marks(text, options.decimal)?;
+    let sample = items(text, marks).take(16).map(|item| vec![cell(item, marks).into_owned()]).collect();
     Ok(Table::new(Head::new(Origin::Items, vec![Name::default()], sample), move |wants| {
-        let mut rest = &text[inner];
+        let mut rest = text;
         let fetch = |block: &mut _| {
             // A block ends before a number that follows a separator, which never joins two items.
             let is_cut = |&at: &usize| {

@@ -89,10 +89,14 @@ impl<'a> Input<'a> {
     }
 
     /// For containers that keep their index at the end. A stream has to be held in memory for them.
-    pub(super) fn into_seekable(self) -> Result<Box<dyn Seekable + 'a>> {
+    pub(super) fn into_seekable(mut self) -> Result<Box<dyn Seekable + 'a>> {
         match self.rest {
             Rest::Seekable(file) => Ok(file),
-            Rest::Stream(_) => Ok(Box::new(Cursor::new(self.into_bytes()?))),
+            Rest::Stream(_) => {
+                let mut bytes = Vec::new();
+                self.read_to_end(&mut bytes)?;
+                Ok(Box::new(Cursor::new(bytes)))
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use std::io::{Cursor, Read};
 use std::path::Path;
 
 pub(crate) use self::input::{Input, Progress, Seekable, fill};
-pub(crate) use self::unpack::Meter;
+pub(crate) use self::unpack::{Meter, damaged};
 use crate::assemble::Label;
 use crate::container::{delimited, json, list, parquet, xlsx};
 use crate::error::{Error, Result};
@@ -58,7 +58,7 @@ pub(crate) fn tables(
 ) {
     let (label, meter) = (source.label(), Meter::new(size(source), options, progress));
     let input = match &source.0 {
-        Kind::List(text) => return visit(&label, list::table(text.as_bytes().into(), options)),
+        Kind::List(text) => return visit(&label, list::table(text.as_bytes(), options)),
         Kind::Frame(frame) => return visit(&label, frame.table()),
         Kind::Bytes { bytes, .. } => Ok(Input::seekable(Cursor::new(&bytes[..]), &meter)),
         Kind::Stdin => Ok(Input::stream(std::io::stdin(), &meter)),
@@ -80,6 +80,7 @@ fn open(mut input: Input, label: &Label, context: &Context, depth: usize, visit:
     }
     let first = input.peek(FIRST_BYTES)?;
     let unread = |what: &str, mend: &str| Err(Error::new(format!("is {what}, which cannot be read; {mend}")));
+    let mut document = Vec::new();
     let table = match first[..] {
         [0x1f, 0x8b, ..] => {
             let unpacked = context.meter.unpacked(flate2::read::MultiGzDecoder::new(input));
@@ -105,13 +106,19 @@ fn open(mut input: Input, label: &Label, context: &Context, depth: usize, visit:
         [b'B', b'Z', b'h', _, 0x31, 0x41, ..]
         | [0xfd, b'7', b'z', b'X', ..]
         | [b'7', b'z', 0xbc, 0xaf, ..] => unread("packed with bzip2, xz or 7-Zip", "unpack it first"),
-        _ => text(input, &first, context),
+        _ => text(input, &first, &mut document, context),
     };
     visit(label, table);
     Ok(())
 }
 
-fn text<'a>(input: Input<'a>, first: &[u8], context: &'a Context) -> Result<Table<'a>> {
+/// `document` holds the text where a table borrows from all of it.
+fn text<'a>(
+    input: Input<'a>,
+    first: &[u8],
+    document: &'a mut Vec<u8>,
+    context: &'a Context,
+) -> Result<Table<'a>> {
     let (mut input, warning) = encoding::decoded(input, first, context.options.encoding)?;
     let first = input.peek(FIRST_BYTES)?;
     let start = first.trim_ascii_start();
@@ -122,9 +129,11 @@ fn text<'a>(input: Input<'a>, first: &[u8], context: &'a Context) -> Result<Tabl
         return Err(Error::new("is a web page or XML, not a table; the download may have failed"));
     }
     let mut table = if list::is_one(start, first.len() < FIRST_BYTES, context.options) {
-        list::table(input.into_bytes()?.into(), context.options)
+        input.read_to_end(document)?;
+        list::table(document, context.options)
     } else if json::is_one(start) {
-        json::table(input.into_bytes()?, context)
+        input.read_to_end(document)?;
+        json::table(document, context)
     } else {
         delimited::table(input, context.options)
     }?;
@@ -175,12 +184,4 @@ fn archive(
         }
     }
     Ok(())
-}
-
-impl Input<'_> {
-    fn into_bytes(mut self) -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
 }

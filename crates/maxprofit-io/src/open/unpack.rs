@@ -72,7 +72,7 @@ impl<'a> Meter<'a> {
     }
 }
 
-pub(super) fn damaged(cause: impl std::fmt::Display) -> Error {
+pub(crate) fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(format!("is cut off or damaged ({cause}); download or save it again"))
 }
 

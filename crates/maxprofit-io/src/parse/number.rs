@@ -33,7 +33,7 @@ pub(crate) enum Shows {
     Either(DecimalMark),
 }
 
-/// The commonest shape, `-123.45` with at most 18 digits, as units, places and what it shows.
+/// The commonest shape, `-123.45` or `-123,45` within 64 bits, as units, places and what it shows.
 #[inline]
 pub(crate) fn plain(text: &[u8]) -> Option<(i64, u8, Shows)> {
     let (negative, digits) = match text {
@@ -47,16 +47,18 @@ pub(crate) fn plain(text: &[u8]) -> Option<(i64, u8, Shows)> {
     for (at, &byte) in digits.iter().enumerate() {
         match byte {
             b'0'..=b'9' => units = units * 10 + u64::from(byte - b'0'),
-            b'.' if point.is_none() && digits.len() > 1 => point = Some(at),
+            b'.' | b',' if point.is_none() && digits.len() > 1 => point = Some(at),
             _ => return None,
         }
     }
     let units = i64::try_from(units).ok()?;
     let places = point.map_or(0, |at| digits.len() - at - 1);
+    let mark = |at: usize| if digits[at] == b'.' { DecimalMark::Point } else { DecimalMark::Comma };
     let shows = match point {
         None => Shows::Nothing,
-        Some(1..=3) if places == 3 && digits[0] != b'0' => Shows::Either(DecimalMark::Point),
-        Some(_) => Shows::Mark(DecimalMark::Point),
+        Some(at) if places == 0 && digits[at] == b',' => return None,
+        Some(at @ 1..=3) if places == 3 && digits[0] != b'0' => Shows::Either(mark(at)),
+        Some(at) => Shows::Mark(mark(at)),
     };
     Some((if negative { -units } else { units }, places as u8, shows))
 }

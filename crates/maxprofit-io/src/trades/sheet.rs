@@ -23,7 +23,7 @@ pub(super) fn symbol_column(head: &Head) -> Option<usize> {
         .or_else(|| named(head, "column"))
 }
 
-/// Those of `rows` that belong to `series`. A list with one symbol is taken whatever it calls the series.
+/// Those of `rows` that belong to `series`. A list with one symbol is taken for a series that has none of its own.
 pub(super) fn own_rows(
     scanned: &mut Scanned,
     column: Option<usize>,
@@ -34,22 +34,33 @@ pub(super) fn own_rows(
     let mut rows: Vec<usize> = rows.collect();
     // A leading apostrophe is dropped on reading, from a symbol here as from one in a price file.
     let exact = symbols.iter().position(|symbol| symbol == series.symbol());
-    let own = exact.or_else(|| symbols.iter().position(|symbol| plain(symbol) == plain(series.symbol())));
-    if let Some(own) = own {
-        rows.retain(|&row| ids.get(row) as usize == own);
-    } else if rows.iter().any(|&row| ids.get(row) != ids.get(rows[0])) {
-        let (symbol, others) =
-            (quoted(series.symbol()), some_of(symbols.iter().map(|symbol| quoted(symbol))));
-        scanned.head.warnings.push(format!("has no rows for {symbol}, only for {others}"));
-        rows.clear();
-    } else if let Some(other) = rows.first().and_then(|&row| symbols.get(ids.get(row) as usize))
-        && other.contains(char::is_alphabetic)
-    {
-        scanned.head.warnings.push(format!(
-            "is for {}, and was applied to {}",
-            quoted(other),
-            quoted(series.symbol())
-        ));
+    let ticker = |symbol: &str| plain(symbol.split(['.', ':']).next().unwrap_or(symbol));
+    let alike =
+        |key: &dyn Fn(&str) -> String| symbols.iter().position(|symbol| key(symbol) == key(series.symbol()));
+    let own = exact.or_else(|| alike(&plain)).or_else(|| alike(&ticker).filter(|_| symbols.len() == 1));
+    let others = some_of(symbols.iter().map(|symbol| quoted(symbol)));
+    // A file's name is often no symbol at all, and vectorbt numbers its columns.
+    let is_named = symbols.iter().any(|symbol| symbol.contains(char::is_alphabetic));
+    let is_stem = [&*crate::source::stem(series.source()), "prices", "WTI"].contains(&series.symbol());
+    match own {
+        Some(own) => rows.retain(|&row| ids.get(row) as usize == own),
+        None if symbols.len() > 1 && !is_named => {
+            return Err(Error::new(format!(
+                "holds several lists, {others}; keep the rows of one, or name each by its symbol"
+            )));
+        }
+        None if symbols.len() > 1 || is_named && !is_stem => {
+            scanned
+                .head
+                .warnings
+                .push(format!("has no rows for {}, only for {others}", quoted(series.symbol())));
+            rows.clear();
+        }
+        None if is_named => scanned
+            .head
+            .warnings
+            .push(format!("is for {others}, and was applied to {}", quoted(series.symbol()))),
+        None => {}
     }
     match scanned.misshapen.iter().find(|fault| rows.binary_search(&fault.row).is_ok()) {
         Some(fault) => Err(scanned.blame(usize::MAX, fault)),

@@ -1,6 +1,7 @@
 //! CSV and its kin, streamed in blocks that end where a row ends.
 
 mod dialect;
+mod regular;
 mod split;
 
 use std::io::Read;
@@ -81,6 +82,7 @@ struct Block {
     /// Never shortened, so that it is zeroed only once.
     buffer: Vec<u8>,
     len: usize,
+    starts: regular::Starts,
 }
 
 struct Blocks<R> {
@@ -93,7 +95,7 @@ struct Blocks<R> {
 
 impl<R: Read> Blocks<R> {
     fn fetch(&mut self, block: &mut Block) -> Result<bool> {
-        let Block { buffer, len } = block;
+        let Block { buffer, len, .. } = block;
         let mut size = self.carried.len() + self.size;
         buffer.resize(buffer.len().max(size), 0);
         *len = self.carried.len();
@@ -125,7 +127,26 @@ impl<R: Read> Blocks<R> {
 
 fn parse(block: &mut Block, dialect: Dialect, shape: Shape, wants: &[Want]) -> Result<Scan> {
     let mut scan = Scan::new(wants);
-    parse_rows(&block.buffer[..block.len], dialect, shape, wants, &mut scan)?;
+    let (mut text, level) = (&block.buffer[..block.len], fearless_simd::Level::new());
+    let mark = match dialect {
+        Dialect::Mark(mark) => Some(mark),
+        Dialect::Whole => Some(b'\n'),
+        Dialect::Spaces(_) => None,
+    };
+    while !text.is_empty() {
+        let size = dialect.last_row_end(&text[..text.len().min(regular::STRETCH)]).unwrap_or(text.len());
+        let (stretch, rest) = text.split_at(size);
+        let mut is_regular =
+            |mark| regular::parse(level, stretch, mark, shape.usual, wants, &mut block.starts, &mut scan);
+        if size > regular::STRETCH || !mark.is_some_and(&mut is_regular) {
+            parse_rows(stretch, dialect, shape, wants, &mut scan)?;
+        }
+        if text.len() == block.len {
+            // The first stretch tells how many rows the block will have.
+            scan.columns.iter_mut().for_each(|column| column.reserve(scan.rows * (rest.len() / size + 2)));
+        }
+        text = rest;
+    }
     Ok(scan)
 }
 
