@@ -65,7 +65,9 @@ pub enum Error {
     BadTrade { trade: usize, problem: &'static str },
 
     /// The rules do not allow a series to be solved in chunks.
-    #[error("a series in chunks cannot be solved with {rule}; drop that rule, or solve the series in one piece")]
+    #[error(
+        "a series in chunks cannot be solved with {rule}; drop that rule, or solve the series in one piece"
+    )]
     #[non_exhaustive]
     NotChunkable { rule: &'static str },
 
@@ -91,7 +93,8 @@ impl Error {
     pub fn detail(&self) -> String {
         match self {
             Self::PriceOutOfRange { .. } => {
-                "a price must be finite and under 1e150 in magnitude; correct it or mark it missing".to_owned()
+                "a price must be finite and under 1e150 in magnitude; correct it or mark it missing"
+                    .to_owned()
             }
             Self::PriceNotPositive { price, flag, .. } => format!(
                 "the price is {price}, and {flag} needs prices above zero; leave this bar out, or trade one share"

@@ -1,12 +1,54 @@
-//! The trades that would have earned the most on a price history, exactly.
-#![allow(dead_code, unused_imports)]
+//! Given a price history and trading rules, finds the trades that would have earned the most, exactly.
+//!
+//! ```
+//! use maxprofit::{Rules, solve};
+//!
+//! let rules = Rules::builder().max_trades(2).fee(1).build()?;
+//! let best = solve(&[3, 3, 5, 0, 0, 3, 1, 4], &rules)?;
+//! for trade in best.trades() {
+//!     println!("buy on bar {}, sell on bar {}: {}", trade.entry, trade.exit, trade.profit);
+//! }
+//! assert_eq!(best.profit(), 4);
+//! # Ok::<(), maxprofit::Error>(())
+//! ```
+//!
+//! | to find | call |
+//! | --- | --- |
+//! | the best trades, or their profit alone | [`solve`], [`max_profit`] |
+//! | the best profit for every trade limit | [`curve`], [`swings`] |
+//! | training labels that do not leak | [`label`] |
+//! | how much of the best a strategy captured | [`score`] |
+//! | the best trades of a series in pieces | [`chunk`] |
+//! | how the classic algorithms work | [`textbook`] |
+//!
+//! Each takes [`Prices`], which slices of `i64` and `f64` turn into, and picks the method that suits
+//! the [`Rules`].
 
+pub mod chunk;
+mod curve;
 mod error;
+mod general;
+mod label;
+mod ledger;
+mod linear;
+mod market;
 mod number;
 mod prices;
+mod progress;
+mod rules;
+mod score;
+mod solve;
+pub mod textbook;
 mod trade;
+mod tuning;
 
+pub use curve::{Curve, Swing, curve, swings};
 pub use error::Error;
+pub use label::{Label, Labels, label};
 pub use number::{Decimal, Number};
 pub use prices::{Prices, Units};
+pub use progress::Progress;
+pub use rules::{Rules, RulesBuilder, Sides};
+pub use score::{Missed, Score, score};
+pub use solve::{Solution, max_profit, solve};
 pub use trade::{Outcome, Side, Span, Trade};

@@ -75,13 +75,14 @@ impl<'a, T: Raw> Quotes<'a, T> {
 }
 
 /// A type in which a column of prices is stored.
-pub trait Raw: Copy + PartialOrd + Send + Sync + 'static {
+pub trait Raw: Copy + Default + PartialOrd + Send + Sync + 'static {
     const LOWEST: Self;
     const HIGHEST: Self;
 
     fn columns(quotes: Quotes<'_, Self>) -> Columns<'_>;
     fn number(self, places: u32) -> Number;
     fn float(self) -> f64;
+    /// For a double, only of a whole number that it holds exactly.
     fn integer(self) -> i128;
 }
 
@@ -105,7 +106,7 @@ impl Raw for f64 {
 
     #[inline(always)]
     fn integer(self) -> i128 {
-        self as i128
+        (self as i64).into()
     }
 }
 
@@ -168,7 +169,11 @@ impl<'a> Prices<'a> {
     /// If the two columns differ in length, type or decimal places.
     pub fn with_asks(self, asks: impl Into<Prices<'a>>) -> Result<Self, Error> {
         fn join<'a, T: Raw>(bids: Quotes<'a, T>, asks: Quotes<'a, T>) -> Columns<'a> {
-            T::columns(Quotes { asks: Some(asks.asks()), marks_gaps: bids.marks_gaps | asks.marks_gaps, ..bids })
+            T::columns(Quotes {
+                asks: Some(asks.asks()),
+                marks_gaps: bids.marks_gaps | asks.marks_gaps,
+                ..bids
+            })
         }
         let asks = asks.into();
         let columns = match (self.columns, asks.columns) {
@@ -178,7 +183,10 @@ impl<'a> Prices<'a> {
             (Columns::Broad(bids), Columns::Broad(asks)) => Some(join(bids, asks)),
             _ => None,
         };
-        Ok(Self { columns: columns.ok_or(Error::UnlikeQuotes { bids: self.len(), asks: asks.len() })?, ..self })
+        Ok(Self {
+            columns: columns.ok_or(Error::UnlikeQuotes { bids: self.len(), asks: asks.len() })?,
+            ..self
+        })
     }
 
     /// The number of bars, missing ones included.
@@ -235,7 +243,10 @@ macro_rules! from_slices {
     ($type:ty) => {
         impl<'a> From<&'a [$type]> for Prices<'a> {
             fn from(prices: &'a [$type]) -> Self {
-                Self { columns: Raw::columns(Quotes { bids: prices, asks: None, marks_gaps: false }), places: 0 }
+                Self {
+                    columns: Raw::columns(Quotes { bids: prices, asks: None, marks_gaps: false }),
+                    places: 0,
+                }
             }
         }
 

@@ -113,16 +113,26 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// This as a share of `best`: in profit for one share, and in log return otherwise. `None` where
+    /// the best is 0, or all was lost.
+    pub fn capture(&self, best: &Self) -> Option<f64> {
+        match self.final_cash {
+            None => self.profit.ratio(best.profit),
+            Some(_) => Some(self.log_return? / best.log_return?).filter(|share| share.is_finite()),
+        }
+    }
+
     pub(crate) fn new(trade_count: usize, profit: Number, start: Option<Number>) -> Self {
         Self::ending_with(trade_count, profit, start.map(|start| (start, start + profit)))
     }
 
     /// Takes the final cash apart from the profit, since either loses digits when found from the other.
     pub(crate) fn ending_with(trade_count: usize, profit: Number, cash: Option<(Number, Number)>) -> Self {
-        let log_return = cash.filter(|&(_, end)| end > Number::ZERO).map(|(start, end)| match profit.ratio(start) {
-            Some(gain) if gain.abs() < 0.5 => gain.ln_1p(),
-            _ => (end.wide() / start.wide()).ln(),
-        });
+        let log_return =
+            cash.filter(|&(_, end)| end > Number::ZERO).map(|(start, end)| match profit.ratio(start) {
+                Some(gain) if gain.abs() < 0.5 => gain.ln_1p(),
+                _ => (end.wide() / start.wide()).ln(),
+            });
         Self { trade_count, profit, final_cash: cash.map(|(_, end)| end), log_return }
     }
 }

@@ -124,7 +124,8 @@ impl Decimal {
     #[inline]
     pub(super) fn checked_mul(self, other: Self) -> Option<Self> {
         let exponent = self.exponent + other.exponent;
-        (exponent.abs() <= 4 * EXPONENT_LIMIT).then_some(Self::new(multiply(self.units, other.units)?, exponent))
+        (exponent.abs() <= 4 * EXPONENT_LIMIT)
+            .then_some(Self::new(multiply(self.units, other.units)?, exponent))
     }
 
     #[inline]
@@ -161,11 +162,12 @@ impl TryFrom<f64> for Decimal {
 
     fn try_from(value: f64) -> Result<Self, Error> {
         // Decimals of up to 15 digits never share a double, so one that reads back is the shortest.
-        let short = (0..9).map(|places| (places, POWERS_OF_TEN[places] as i64 as f64)).find_map(|(places, scale)| {
-            let units = (value * scale + 0.5f64.copysign(value)) as i64;
-            (units.unsigned_abs() < 10u64.pow(15) && units as f64 / scale == value)
-                .then(|| Self::new(units.into(), -(places as i32)))
-        });
+        let short =
+            (0..9).map(|places| (places, POWERS_OF_TEN[places] as i64 as f64)).find_map(|(places, scale)| {
+                let units = (value * scale + 0.5f64.copysign(value)) as i64;
+                (units.unsigned_abs() < 10u64.pow(15) && units as f64 / scale == value)
+                    .then(|| Self::new(units.into(), -(places as i32)))
+            });
         short.map_or_else(|| format!("{value:e}").parse(), Ok)
     }
 }

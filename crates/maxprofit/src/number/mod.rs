@@ -95,8 +95,11 @@ impl Number {
     }
 
     #[inline]
-    pub(crate) fn max(self, other: Self) -> Self {
-        if other > self { other } else { self }
+    pub(crate) fn is_negative(self) -> bool {
+        match self.0 {
+            Form::Exact(decimal) => decimal.signum() < 0,
+            Form::Rounded(wide) => wide.is_negative(),
+        }
     }
 
     /// How many whole times a positive `divisor` goes into this number.
@@ -149,7 +152,8 @@ impl Add for Number {
 
     #[inline]
     fn add(self, other: Self) -> Self {
-        self.exactly(other, Decimal::checked_add).map_or_else(|| (self.wide() + other.wide()).into(), Self::from)
+        self.exactly(other, Decimal::checked_add)
+            .map_or_else(|| (self.wide() + other.wide()).into(), Self::from)
     }
 }
 
@@ -176,7 +180,8 @@ impl Mul for Number {
 
     #[inline]
     fn mul(self, other: Self) -> Self {
-        self.exactly(other, Decimal::checked_mul).map_or_else(|| (self.wide() * other.wide()).into(), Self::from)
+        self.exactly(other, Decimal::checked_mul)
+            .map_or_else(|| (self.wide() * other.wide()).into(), Self::from)
     }
 }
 

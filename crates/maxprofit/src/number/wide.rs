@@ -57,6 +57,16 @@ impl Wide {
         (0..self.steps.abs().min(6)).fold(self.mantissa, |value, _| value * factor)
     }
 
+    #[inline]
+    pub fn is_negative(self) -> bool {
+        self.mantissa < 0.0
+    }
+
+    #[inline]
+    pub fn abs(self) -> Self {
+        Self { mantissa: self.mantissa.abs(), ..self }
+    }
+
     pub fn floor(self) -> Self {
         if self.steps > 0 { self } else { Self::from(self.to_f64().floor()) }
     }
@@ -74,6 +84,11 @@ impl Wide {
             ..1.0 => (digits * 10.0, power - 1),
             _ => (digits, power),
         }
+    }
+
+    pub fn times_two_to(self, power: i64) -> Self {
+        let rest = power_of_two(power.rem_euclid(STEP_BITS) as i32);
+        Self::new(self.mantissa * rest, self.steps + power.div_euclid(STEP_BITS))
     }
 
     /// Multiplies by a power of ten, with a single rounding for powers up to ±22.

@@ -1,0 +1,164 @@
+//! The linear engine: one side, no cooldown or minimum hold, and one share or long compounding
+//! without a fee. O(n) for every trade limit.
+//!
+//! Some best list trades only at valleys and peaks ([`zigzag`]). Those pair up into swings, each
+//! worth what one more trade adds, and the best k trades are the turns of the k largest
+//! ([`swings`]). For speed, a guess at the k-th size ([`hurdle`]) lets the [`scan`] skip the rest.
+
+mod hurdle;
+mod measure;
+mod scan;
+mod swings;
+mod zigzag;
+
+use std::marker::PhantomData;
+
+use crate::label::Settled;
+use crate::market::{BLOCK, Block, Costs, Market, Value};
+use crate::rules::Sizing;
+use crate::tuning::Tuning;
+use crate::{Number, Rules, Side, Span, Swing};
+use measure::{Difference, Measure, Ratio};
+use zigzag::{Tracker, Trend, Zigzag};
+
+/// The side that this engine would trade, or the first rule that it cannot take.
+pub(crate) fn side(rules: &Rules) -> Result<Side, &'static str> {
+    match (rules.side().only(), rules.sizing()) {
+        _ if rules.cooldown() > 0 => Err("--cooldown"),
+        _ if rules.min_hold() > 1 => Err("--min-hold"),
+        (None, _) => Err("--side both"),
+        (_, Sizing::WholeShares) => Err("--cash in whole shares"),
+        (Some(Side::Short), Sizing::Compound) => Err("--compound on --side short"),
+        (_, Sizing::Compound) if rules.fee().signum() != 0 => Err("--compound with --fee"),
+        (Some(side), _) => Ok(side),
+    }
+}
+
+/// What the engine answers, whichever number type it works in.
+pub(crate) trait Linear {
+    /// The best trades, if they are wanted, and their profit.
+    fn solve(&self, with_trades: bool) -> (Vec<Span>, Number);
+    /// What each further trade brings, best first: an entry and an exit, and the profit so far.
+    fn rank_swings(&self, each: &mut dyn FnMut(Swing, Number));
+    /// The bars that can matter to a longer series of which this is a part.
+    fn summary(&self) -> Vec<usize>;
+    /// When positions stop depending on later prices, given no trade limit.
+    fn settled(&self) -> Vec<Settled>;
+}
+
+/// Asks the engine a question, unless the rules are beyond it. `bar_numbers` places the bars in a
+/// longer series, for the tie rule.
+pub(crate) fn ask<T>(
+    market: &Market<'_>,
+    bar_numbers: Option<&[usize]>,
+    question: impl FnOnce(&dyn Linear) -> T,
+) -> Result<T, &'static str> {
+    let (side, doubles) = (side(market.rules)?, Costs::in_doubles(market));
+    Ok(if market.rules.compound() {
+        question(&Engine::<Ratio>::new(doubles, side, bar_numbers))
+    } else if let (false, Some(integers)) = (doubles.exact, Costs::exact(market, 1)) {
+        question(&Engine::<Difference<i128>>::new(integers, side, bar_numbers))
+    } else {
+        question(&Engine::<Difference<f64>>::new(doubles, side, bar_numbers))
+    })
+}
+
+struct Engine<'a, M: Measure> {
+    costs: Costs<'a, M::Value>,
+    side: Side,
+    limit: usize,
+    bar_numbers: Option<&'a [usize]>,
+    measure: PhantomData<M>,
+}
+
+impl<'a, M: Measure> Engine<'a, M> {
+    fn new(costs: Costs<'a, M::Value>, side: Side, bar_numbers: Option<&'a [usize]>) -> Self {
+        let limit = costs.market.rules.max_trades.unwrap_or(usize::MAX);
+        Self { costs, side, limit, bar_numbers, measure: PhantomData }
+    }
+
+    fn tuning(&self) -> &Tuning {
+        &self.costs.market.rules.tuning
+    }
+
+    fn break_even(&self) -> M::Value {
+        M::break_even(&self.costs)
+    }
+
+    /// A zigzag that holds the `limit` largest swings, or all that pay.
+    fn zigzag(&self) -> Zigzag<M::Value> {
+        self.guess_hurdle()
+            .map(|hurdle| self.zigzag_over(hurdle))
+            .filter(|zigzag| zigzag.tradable().len() / 2 >= self.limit)
+            .unwrap_or_else(|| self.zigzag_over(self.break_even()))
+    }
+
+    fn zigzag_over(&self, hurdle: M::Value) -> Zigzag<M::Value> {
+        let blocks = self.costs.market.blocks();
+        let mut parts = self.tuning().spread(blocks, |part| {
+            let is_whole = part.len() == blocks;
+            let mut zigzag = self.scan(&self.blocks_to_open(part, hurdle), hurdle);
+            if !is_whole {
+                self.summarize(&mut zigzag);
+            }
+            zigzag
+        });
+        if parts.len() == 1 {
+            return parts.swap_remove(0);
+        }
+        let mut whole = Tracker::<M>::new(hurdle);
+        parts.into_iter().for_each(|part| whole.append(&part));
+        whole.finish()
+    }
+}
+
+impl<M: Measure> Linear for Engine<'_, M> {
+    fn solve(&self, with_trades: bool) -> (Vec<Span>, Number) {
+        let mut zigzag = self.zigzag();
+        self.keep_best(&mut zigzag);
+        let trades = zigzag.turns.as_chunks().0.iter();
+        let profit =
+            M::earn(&self.costs, trades.clone().map(|[entry, exit]| (exit.value, entry.value)), Number::ZERO);
+        let spans = trades.map(|[entry, exit]| Span::new(self.side, entry.bar, exit.bar));
+        (if with_trades { spans.collect() } else { Vec::new() }, profit)
+    }
+
+    fn rank_swings(&self, each: &mut dyn FnMut(Swing, Number)) {
+        let zigzag = self.zigzag();
+        let mut swings = Self::swings(&zigzag);
+        self.select(&zigzag, &mut swings, self.limit);
+        swings.sort_unstable_by(|left, right| self.rank(&zigzag, left, right));
+        let mut profit = Number::ZERO;
+        for swing in swings {
+            profit = M::earn(&self.costs, std::iter::once(swing.ends(&zigzag)), profit);
+            each(Swing { entry: zigzag.turns[swing.valley].bar, exit: zigzag.turns[swing.peak].bar }, profit);
+        }
+    }
+
+    fn summary(&self) -> Vec<usize> {
+        let mut zigzag = self.zigzag();
+        self.summarize(&mut zigzag);
+        let mut bars: Vec<_> = zigzag.turns.iter().map(|turn| turn.bar).collect();
+        bars.dedup();
+        bars
+    }
+
+    /// Only the pending turn is open to change. Some future moves it and some leaves it, so the
+    /// positions before it are known, and none from it on.
+    fn settled(&self) -> Vec<Settled> {
+        let (mut tracker, mut costs, mut settled) =
+            (Tracker::<M>::new(self.break_even()), Block::new(), Vec::new());
+        tracker.trend = Trend::Falling;
+        for at in 0..self.costs.market.prices.len() {
+            if at % BLOCK == 0 {
+                self.costs.load(self.side, at / BLOCK, &mut costs);
+            }
+            tracker.offer(at, costs.buys[at % BLOCK], costs.sells[at % BLOCK]);
+            if let Some(pending) = tracker.pending().filter(|pending| pending.bar == at) {
+                // Before the first price, no trade can ever open.
+                settled.push(Settled { before: at + usize::from(pending.value == M::Value::NEVER), at });
+            }
+        }
+        settled
+    }
+}
