@@ -25,7 +25,6 @@ pub(crate) struct Wide {
 }
 
 impl Wide {
-    pub const ZERO: Self = Self { mantissa: 0.0, steps: 0 };
     pub const ONE: Self = Self { mantissa: 1.0, steps: 0 };
 
     #[inline]
