@@ -15,6 +15,7 @@
 //! in `parse`, and `assemble` makes them into [`Series`]. Where a file is truly ambiguous, the result is an
 //! [`Error`] that names the flag which settles it.
 
+mod answer;
 mod assemble;
 mod column;
 mod container;
@@ -30,6 +31,7 @@ mod source;
 mod table;
 mod time;
 mod trades;
+pub mod write;
 
 pub use error::Error;
 pub use frame::{Frame, FrameColumn, TimeUnit};
