@@ -1,0 +1,52 @@
+//! `solve`: the best trades.
+
+use maxprofit::Solution;
+use maxprofit_io::write::{Field, Rows};
+
+use super::Flags;
+use crate::render::{self, Answer, Fields, fields};
+use crate::session::{Failure, Part, Session};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  maxprofit --sample -k 5                  the five best trades in oil
+  maxprofit --prices 7,1,5,3,6,4 -k 1      a textbook problem
+  maxprofit AAPL.csv --cash 10000 --commission 0.1% --side both
+  maxprofit downloads/ -k 3 --per year --summary
+  maxprofit AAPL.csv --fee 2 -o trades.csv";
+
+pub(super) fn run(flags: &Flags, session: &mut Session) -> Result<(), Failure> {
+    let (rules, output) = (flags.rules.build(&session.progress)?, flags.output.check()?);
+    let series = session.read(&flags.inputs, output.path)?;
+    let parts = session.parts(&series, &flags.inputs);
+    let answers = session.each(parts, |part| {
+        let best = maxprofit::solve(part.prices(), &rules).map_err(|error| part.blame(&error))?;
+        Ok(Solved { part, best })
+    });
+    render::write(session, &output, &rules, &series, &answers)
+}
+
+struct Solved<'a> {
+    part: Part<'a>,
+    best: Solution<'a>,
+}
+
+impl Answer for Solved<'_> {
+    fn part(&self) -> &Part<'_> {
+        &self.part
+    }
+
+    fn fields(&self) -> Fields<'_> {
+        let mut fields = fields::best(&self.best.outcome());
+        fields.push(("buy_and_hold", Field::Group(fields::outcome(&self.best.buy_and_hold()))));
+        fields
+    }
+
+    fn lists(&self) -> Fields<'_> {
+        vec![("trades", Field::List(fields::trades(&self.part, self.best.trades())))]
+    }
+
+    fn rows(&self) -> Option<Rows<'_>> {
+        Some(fields::trades(&self.part, self.best.trades()))
+    }
+}

@@ -1,0 +1,38 @@
+//! The `maxprofit` command, as a function.
+//!
+//! `flags` become valid options once. A `session` reads the inputs, has one of the `commands` answer each
+//! series in parallel, and gathers the warnings and errors. `render` writes the answers in the chosen format.
+
+mod commands;
+mod flags;
+mod progress;
+mod render;
+mod session;
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use crate::commands::Cli;
+use crate::session::Session;
+
+/// Runs a command line, whose first item is the program's name, on the standard streams of this process.
+///
+/// Returns the exit status: 0 when done, 1 for bad input or failed I/O, and 2 for bad usage.
+///
+/// ```
+/// assert_eq!(maxprofit_cli::run(["maxprofit", "--prices", "7,1,5", "--format", "csv"]), 0);
+/// ```
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    match Cli::try_parse_from(args) {
+        Ok(cli) => {
+            let mut session = Session::default();
+            let ending = cli.run(&mut session);
+            session.finish(ending)
+        }
+        Err(help_or_error) => {
+            _ = help_or_error.print();
+            if help_or_error.use_stderr() { 2 } else { 0 }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The names under which outcomes and trades are stored. Other programs, and `score`, rely on them.
+
+use maxprofit::{Outcome, Side, Trade};
+use maxprofit_io::write::{Cell, Kind, Rows};
+
+use super::Fields;
+use crate::session::Part;
+
+/// The columns of the trade list, version 1.
+pub const TRADE: [(&str, Kind); 9] = [
+    ("side", Kind::Text),
+    ("entry_index", Kind::Integer),
+    ("exit_index", Kind::Integer),
+    ("entry_time", Kind::Time),
+    ("exit_time", Kind::Time),
+    ("entry_price", Kind::Number),
+    ("exit_price", Kind::Number),
+    ("shares", Kind::Number),
+    ("profit", Kind::Number),
+];
+
+pub fn trades<'a>(part: &'a Part, trades: impl Iterator<Item = Trade> + 'a) -> Rows<'a> {
+    Rows::new(&TRADE, trades.map(|each| trade(part, &each)))
+}
+
+pub fn trade(part: &Part, trade: &Trade) -> [Cell<'static>; 9] {
+    [
+        side(trade.side).into(),
+        part.index(trade.entry).into(),
+        part.index(trade.exit).into(),
+        part.time(trade.entry).into(),
+        part.time(trade.exit).into(),
+        trade.entry_price.into(),
+        trade.exit_price.into(),
+        trade.shares.into(),
+        trade.profit.into(),
+    ]
+}
+
+pub fn side(side: Side) -> &'static str {
+    match side {
+        Side::Long => "long",
+        Side::Short => "short",
+    }
+}
+
+pub fn outcome(outcome: &Outcome) -> Fields<'static> {
+    vec![
+        ("trade_count", outcome.trade_count.into()),
+        ("profit", outcome.profit.into()),
+        ("final_cash", outcome.final_cash.into()),
+        ("log_return", outcome.log_return.into()),
+    ]
+}
+
+/// The fields with which a result tells of the best list.
+pub fn best(best: &Outcome) -> Fields<'static> {
+    let mut fields = outcome(best);
+    fields.rotate_left(1);
+    fields.insert(0, ("exact", best.profit.is_exact().into()));
+    fields
+}

@@ -1,0 +1,48 @@
+//! From answers to output. Each command describes its [`Answer`] once, for every format.
+
+pub mod fields;
+
+use maxprofit::Rules;
+use maxprofit_io::Series;
+use maxprofit_io::write::{self, Field, Record, Rows};
+
+use crate::flags::{Format, Output};
+use crate::session::{Failure, Part, Session};
+
+pub type Fields<'a> = Vec<(&'static str, Field<'a>)>;
+
+/// What a command found for one part of one series.
+pub trait Answer {
+    fn part(&self) -> &Part<'_>;
+
+    /// The figures that `--summary` keeps.
+    fn fields(&self) -> Fields<'_>;
+
+    /// What JSON has besides.
+    fn lists(&self) -> Fields<'_>;
+
+    /// What CSV and Parquet have in place of the figures, if anything.
+    fn rows(&self) -> Option<Rows<'_>>;
+}
+
+pub fn write(
+    session: &mut Session,
+    output: &Output,
+    rules: &Rules,
+    series: &[Series],
+    answers: &[impl Answer],
+) -> Result<(), Failure> {
+    // With nothing to show, only a program that waits for JSON needs an answer.
+    if answers.is_empty() && (output.format != Format::Json || output.path.is_some()) {
+        return Ok(());
+    }
+    let records = answers.iter().map(|answer| {
+        let record = Record::new(answer.part().series, &answer.part().window).with_fields(answer.fields());
+        if output.summary { record } else { record.with_fields(answer.lists()).with_rows(answer.rows()) }
+    });
+    session.write(|out, warnings, errors| match output.format {
+        Format::Table | Format::Json => write::json(out, rules, records, warnings, errors),
+        Format::Csv => write::csv(out, records),
+        Format::Parquet => write::parquet(out, series, records),
+    })
+}
