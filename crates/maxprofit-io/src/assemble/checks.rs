@@ -62,8 +62,8 @@ fn repeated_day(times: &Times, prices: &Values) -> Option<(usize, usize)> {
 /// The first jump overnight by nearly a whole ratio, between calm bars. Wild series do not warn.
 fn split(times: &Times, prices: &Values) -> Option<String> {
     let ratio = |bar: usize| {
-        let (before, after) =
-            (prices.float(bar.checked_sub(1)?)?, prices.float(Some(bar).filter(|&bar| bar < prices.len())?)?);
+        let bar = Some(bar).filter(|bar| (1..prices.len()).contains(bar))?;
+        let (before, after) = (prices.float(bar - 1)?, prices.float(bar)?);
         (before > 0.0 && after > 0.0).then(|| before / after)
     };
     let is_split = |bar: usize| {
