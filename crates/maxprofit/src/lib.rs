@@ -24,6 +24,8 @@
 //! Each takes [`Prices`], which slices of `i64` and `f64` turn into, and picks the method that suits
 //! the [`Rules`].
 
+#[doc(hidden)]
+pub mod binding;
 pub mod chunk;
 mod curve;
 mod error;

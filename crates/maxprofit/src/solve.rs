@@ -36,6 +36,11 @@ impl Solution<'_> {
         &self.spans
     }
 
+    /// The same as [`Solution::spans`], to keep after the prices are gone.
+    pub fn into_spans(self) -> Vec<Span> {
+        self.spans
+    }
+
     /// The trades in time order, with their prices, sizes and profits.
     pub fn trades(&self) -> impl ExactSizeIterator<Item = Trade> {
         self.ledger.replay(&self.spans)
