@@ -7,7 +7,8 @@ use rayon::prelude::*;
 
 use crate::column::Column;
 use crate::error::{Error, Result, quoted};
-use crate::roles::names;
+use crate::options::ReadOptions;
+use crate::roles::{self, names};
 use crate::table::{Cell, Head, MAX_COLUMNS, Origin, Scan, Table, Want, sample_size, too_many_columns};
 use crate::time::{CALENDAR, Time, Zone};
 
@@ -111,6 +112,15 @@ impl<'a> Frame<'a> {
         self.names.push((upper.into(), Some(lower.into())));
         self.columns.push(column);
         self
+    }
+
+    /// The places, from 0, of the columns that reading would take for times (two for a date and a clock), and of
+    /// the one that it would take for symbols. The Python package hands their values back as it got them.
+    #[doc(hidden)]
+    pub fn key_columns(&self, options: &ReadOptions) -> (Vec<usize>, Option<usize>) {
+        let plan = self.table().and_then(|table| roles::plan(&table.head, options));
+        plan.map(|plan| (plan.times.iter().flat_map(|times| times.columns()).collect(), plan.symbol))
+            .unwrap_or_default()
     }
 
     pub(crate) fn table(&self) -> Result<Table<'_>> {

@@ -48,6 +48,13 @@ impl Series {
         Self { rows: Some(rows), ..self }
     }
 
+    /// The same bars under another symbol, for the Python package's mappings.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_symbol(self, symbol: String) -> Self {
+        Self { symbol, ..self }
+    }
+
     pub(crate) fn columns(&self) -> (&Values, Option<&Times>) {
         (&self.quotes.bids, self.times.as_deref())
     }
