@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anstyle::AnsiColor;
-use maxprofit::{Prices, Progress};
+use maxprofit::{Prices, Progress, Trade};
 use maxprofit_io::write::{OutputFile, printable};
 use maxprofit_io::{Series, Time, Window, read_with_progress};
 use rayon::prelude::*;
@@ -57,6 +57,12 @@ impl<'a> Part<'a> {
 
     pub fn time(&self, bar: usize) -> Option<Time> {
         self.series.time(self.index(bar))
+    }
+
+    /// A trade on these bars, renumbered as in the whole series.
+    pub fn in_series(&self, mut trade: Trade) -> Trade {
+        (trade.entry, trade.exit) = (self.index(trade.entry), self.index(trade.exit));
+        trade
     }
 
     pub fn blame(&self, error: &maxprofit::Error) -> String {

@@ -1,5 +1,10 @@
 //! The commands, one in each file. `solve` runs when none is named.
 
+mod completions;
+mod curve;
+mod explain;
+mod label;
+pub mod score;
 mod solve;
 
 use clap::{Args, Parser, Subcommand};
@@ -27,11 +32,25 @@ enum Command {
     /// The best trades (the default)
     #[command(after_help = solve::EXAMPLES)]
     Solve(Flags),
+    /// The best profit for every trade limit
+    #[command(after_help = curve::EXAMPLES)]
+    Curve(Flags),
+    /// The best position on every bar, and when it became known
+    #[command(after_help = label::EXAMPLES)]
+    Label(Flags),
+    /// How much of the best a strategy captured
+    #[command(after_help = score::EXAMPLES)]
+    Score(score::ScoreFlags),
+    /// The tables of a textbook method, filled in and explained
+    #[command(after_help = explain::EXAMPLES)]
+    Explain(explain::ExplainFlags),
+    /// A script that completes these commands and flags in your shell
+    #[command(after_help = completions::EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
 }
 
-/// What a command that takes prices and rules and writes results is given.
+// Not a doc comment, which clap would take for the help of each command that has these flags.
 #[derive(Args, Debug)]
-#[command(about = None, long_about = None)]
 struct Flags {
     #[command(flatten)]
     rules: RuleFlags,
@@ -56,6 +75,11 @@ impl Command {
     fn run(&self, session: &mut Session) -> Result<(), Failure> {
         match self {
             Self::Solve(flags) => solve::run(flags, session),
+            Self::Curve(flags) => curve::run(flags, session),
+            Self::Label(flags) => label::run(flags, session),
+            Self::Score(flags) => score::run(flags, session),
+            Self::Explain(flags) => explain::run(flags, session),
+            Self::Completions { shell } => completions::run(*shell, session),
         }
     }
 }

@@ -1,9 +1,14 @@
 //! `solve`: the best trades.
 
-use maxprofit::Solution;
+use std::io;
+
+use maxprofit::{Rules, Solution};
 use maxprofit_io::write::{Field, Rows};
 
 use super::Flags;
+use crate::render::grid::{Column, Value};
+use crate::render::page::{PLAIN, Page};
+use crate::render::table::best_in_brief;
 use crate::render::{self, Answer, Fields, fields};
 use crate::session::{Failure, Part, Session};
 
@@ -48,5 +53,23 @@ impl Answer for Solved<'_> {
 
     fn rows(&self) -> Option<Rows<'_>> {
         Some(fields::trades(&self.part, self.best.trades()))
+    }
+
+    fn summary(&self) -> Vec<(Column, Value)> {
+        let mut columns = best_in_brief(&self.best.outcome());
+        columns.push((Column::right("Buy and hold").spare(1), Value::Gain(self.best.buy_and_hold().profit)));
+        columns
+    }
+
+    fn show(&self, page: &mut Page, rules: &Rules) -> io::Result<()> {
+        let outcomes = [("Best", self.best.outcome()), ("Buy and hold", self.best.buy_and_hold())];
+        page.outcomes(rules, &outcomes.map(|(name, outcome)| (name.to_owned(), outcome, Value::Empty)))?;
+        page.chart(&self.part, self.best.trades(), rules.cash().is_some())?;
+        page.gap()?;
+        if self.best.spans().is_empty() {
+            return page.say("No trade pays under these rules.", PLAIN);
+        }
+        let trades = || self.best.trades().map(|trade| (self.part.in_series(trade), Value::Empty));
+        page.trades(self.part.series, rules, trades)
     }
 }

@@ -3,7 +3,9 @@
 mod inputs;
 mod output;
 mod rules;
+mod strategy;
 
 pub use self::inputs::Inputs;
 pub use self::output::{Format, Output, OutputFlags};
-pub use self::rules::RuleFlags;
+pub use self::rules::{RuleFlags, count};
+pub use self::strategy::{Strategy, StrategyFlags};

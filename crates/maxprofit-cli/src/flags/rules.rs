@@ -21,7 +21,7 @@ pub struct RuleFlags {
     commission: Option<String>,
     /// Which trades are allowed: long, short or both [default: long]
     #[arg(long, value_parser = sides)]
-    pub side: Option<Sides>,
+    side: Option<Sides>,
     /// Hold each trade for at least this many bars [default: 1]
     #[arg(long, value_name = "BARS", value_parser = count, allow_negative_numbers = true)]
     min_hold: Option<usize>,
@@ -43,6 +43,11 @@ pub struct RuleFlags {
 }
 
 impl RuleFlags {
+    /// These flags, with these sides unless `--side` is given.
+    pub fn or_side(&self, sides: Sides) -> Self {
+        Self { side: self.side.or(Some(sides)), ..self.clone() }
+    }
+
     pub fn build(&self, progress: &Progress) -> Result<Rules, Failure> {
         let mut rules = Rules::builder()
             .max_trades(self.max_trades)

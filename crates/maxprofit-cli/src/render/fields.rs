@@ -1,6 +1,7 @@
 //! The names under which outcomes and trades are stored. Other programs, and `score`, rely on them.
 
 use maxprofit::{Outcome, Side, Trade};
+use maxprofit_io::Series;
 use maxprofit_io::write::{Cell, Kind, Rows};
 
 use super::Fields;
@@ -19,17 +20,19 @@ pub const TRADE: [(&str, Kind); 9] = [
     ("profit", Kind::Number),
 ];
 
+/// The trades that were found on a part.
 pub fn trades<'a>(part: &'a Part, trades: impl Iterator<Item = Trade> + 'a) -> Rows<'a> {
-    Rows::new(&TRADE, trades.map(|each| trade(part, &each)))
+    Rows::new(&TRADE, trades.map(|each| trade(part.series, &part.in_series(each))))
 }
 
-pub fn trade(part: &Part, trade: &Trade) -> [Cell<'static>; 9] {
+/// A trade whose bars count from the start of the series.
+pub fn trade(series: &Series, trade: &Trade) -> [Cell<'static>; 9] {
     [
         side(trade.side).into(),
-        part.index(trade.entry).into(),
-        part.index(trade.exit).into(),
-        part.time(trade.entry).into(),
-        part.time(trade.exit).into(),
+        trade.entry.into(),
+        trade.exit.into(),
+        series.time(trade.entry).into(),
+        series.time(trade.exit).into(),
         trade.entry_price.into(),
         trade.exit_price.into(),
         trade.shares.into(),

@@ -1,11 +1,20 @@
 //! From answers to output. Each command describes its [`Answer`] once, for every format.
 
+mod chart;
 pub mod fields;
+pub mod figures;
+pub mod grid;
+pub mod page;
+pub mod table;
+
+use std::io;
 
 use maxprofit::Rules;
 use maxprofit_io::Series;
 use maxprofit_io::write::{self, Field, Record, Rows};
 
+use self::grid::{Column, Value};
+use self::page::{Page, Screen};
 use crate::flags::{Format, Output};
 use crate::session::{Failure, Part, Session};
 
@@ -23,6 +32,17 @@ pub trait Answer {
 
     /// What CSV and Parquet have in place of the figures, if anything.
     fn rows(&self) -> Option<Rows<'_>>;
+
+    /// Its own columns in the table of `--summary`.
+    fn summary(&self) -> Vec<(Column, Value)>;
+
+    /// Shows it to a person, under a heading that says what was read and the rules.
+    fn show(&self, page: &mut Page, rules: &Rules) -> io::Result<()>;
+
+    /// Its rules, where they may differ from series to series.
+    fn rules(&self) -> Option<&Rules> {
+        None
+    }
 }
 
 pub fn write(
@@ -41,7 +61,8 @@ pub fn write(
         if output.summary { record } else { record.with_fields(answer.lists()).with_rows(answer.rows()) }
     });
     session.write(|out, warnings, errors| match output.format {
-        Format::Table | Format::Json => write::json(out, rules, records, warnings, errors),
+        Format::Table => table::write(Page::new(out, Screen::of(output)), rules, answers, output.summary),
+        Format::Json => write::json(out, rules, records, warnings, errors),
         Format::Csv => write::csv(out, records),
         Format::Parquet => write::parquet(out, series, records),
     })

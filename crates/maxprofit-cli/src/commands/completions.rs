@@ -1,0 +1,20 @@
+//! `completions`: a script for the shell.
+
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use super::Cli;
+use crate::session::{Failure, Session};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  source <(maxprofit completions bash)
+  maxprofit completions zsh > ~/.zfunc/_maxprofit
+  maxprofit completions fish | source";
+
+pub(super) fn run(shell: Shell, session: &mut Session) -> Result<(), Failure> {
+    // The generator panics if a write fails, as it does on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "maxprofit", &mut script);
+    session.write(|out, _, _| out.write_all(&script))
+}

@@ -1,0 +1,66 @@
+//! The strategy to be scored: a list of trades, or a column of positions.
+
+use std::io::{self, Read};
+use std::path::PathBuf;
+
+use clap::Args;
+use maxprofit_io::{Error, ReadOptions, Series, Source, TradeList, read_positions, read_trades};
+
+use super::inputs::{Inputs, is_stdin};
+use crate::session::{Failure, Session};
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Strategy")]
+#[group(multiple = false)]
+pub struct StrategyFlags {
+    /// A list of trades: from solve, backtesting.py or vectorbt, or any table of entries and exits
+    #[arg(long, value_name = "FILE")]
+    trades: Option<PathBuf>,
+    /// A column of 1, 0 and -1 by time, each held to the next row
+    #[arg(long, value_name = "FILE")]
+    positions: Option<PathBuf>,
+}
+
+/// A strategy's file, which can be read for one series after another.
+pub struct Strategy {
+    source: Source<'static>,
+    options: ReadOptions,
+    is_positions: bool,
+}
+
+impl StrategyFlags {
+    /// The strategy, if one is given. Call this before [`Session::read`], so that no output replaces its file.
+    pub fn open(&self, inputs: &Inputs, session: &mut Session) -> Result<Option<Strategy>, Failure> {
+        let Some(path) = self.trades.as_ref().or(self.positions.as_ref()) else { return Ok(None) };
+        if is_stdin(path) && inputs.files.iter().any(|file| is_stdin(file)) {
+            return Err(Failure::Usage(
+                "standard input can bring the prices or the strategy, not both".into(),
+            ));
+        }
+        session.protect(path);
+        let source = if path.is_file() {
+            Source::path(path)
+        } else {
+            // A pipe can be read only once.
+            let (name, bytes) = match is_stdin(path) {
+                true => ("standard input".into(), read_stdin()),
+                false => (path.to_string_lossy(), std::fs::read(path)),
+            };
+            let failure = |error: io::Error| Failure::Failed(format!("{name}: {}", Error::from(error)));
+            Source::bytes(name.clone(), bytes.map_err(failure)?)
+        };
+        Ok(Some(Strategy { source, options: inputs.options(), is_positions: self.positions.is_some() }))
+    }
+}
+
+fn read_stdin() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+}
+
+impl Strategy {
+    pub fn trades_on(&self, series: &Series) -> Result<TradeList, Error> {
+        let read = if self.is_positions { read_positions } else { read_trades };
+        read(&self.source, series, &self.options)
+    }
+}

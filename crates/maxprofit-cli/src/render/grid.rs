@@ -1,0 +1,203 @@
+//! Aligned columns that fit the screen.
+//!
+//! The rows are made afresh for each pass (choose decimals, measure, print), so a table of any length takes
+//! no memory. A column with nothing in it is left out. Where room is short, titles fold onto two lines, and
+//! then the columns that matter least go.
+
+use std::borrow::Cow;
+use std::io;
+
+use anstyle::Style;
+use maxprofit::Number;
+use maxprofit_io::Time;
+use unicode_width::UnicodeWidthStr;
+
+use super::figures::{self, Figures, counted};
+use super::page::{BOLD, DIM, GREEN, PLAIN, Page, RED};
+
+const SPACE: usize = 2;
+/// How many rows a cut list keeps at each end.
+const ENDS: usize = 10;
+
+#[derive(Clone, Debug)]
+pub enum Value {
+    Empty,
+    /// Safe to print.
+    Text(Cow<'static, str>, Style),
+    Count(usize),
+    Amount(Number),
+    /// An amount that is green or red by its sign.
+    Gain(Number),
+    Time(Time),
+}
+
+impl Value {
+    pub fn text(text: impl Into<Cow<'static, str>>) -> Self {
+        Self::Text(text.into(), PLAIN)
+    }
+
+    pub fn maybe<T>(value: Option<T>, make: impl FnOnce(T) -> Self) -> Self {
+        value.map_or(Self::Empty, make)
+    }
+
+    fn shown(&self, figures: &Figures) -> (Cow<'_, str>, Style) {
+        match self {
+            Self::Empty => ("".into(), PLAIN),
+            Self::Text(text, style) => (text.as_ref().into(), *style),
+            Self::Count(count) => (figures::count(*count).into(), PLAIN),
+            Self::Gain(gain) if *gain > Number::ZERO => (figures.show(*gain).into(), GREEN),
+            Self::Gain(loss) if *loss < Number::ZERO => (figures.show(*loss).into(), RED),
+            Self::Amount(amount) | Self::Gain(amount) => (figures.show(*amount).into(), PLAIN),
+            Self::Time(time) => (when(*time).into(), PLAIN),
+        }
+    }
+}
+
+/// A time as tables show it.
+pub fn when(time: Time) -> String {
+    time.to_string().replace('T', " ")
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// A line break in it always folds it.
+    title: Cow<'static, str>,
+    is_left: bool,
+    /// On a narrow screen the highest goes first, and 0 never.
+    spare: u8,
+}
+
+impl Column {
+    pub fn left(title: impl Into<Cow<'static, str>>) -> Self {
+        Self { title: title.into(), is_left: true, spare: 0 }
+    }
+
+    pub fn right(title: impl Into<Cow<'static, str>>) -> Self {
+        Self { is_left: false, ..Self::left(title) }
+    }
+
+    pub fn spare(self, spare: u8) -> Self {
+        Self { spare, ..self }
+    }
+}
+
+/// A column that has something to show.
+struct Shown<'c> {
+    column: &'c Column,
+    at: usize,
+    figures: Figures,
+    content: usize,
+    title: [&'c str; 2],
+}
+
+impl Shown<'_> {
+    fn width(&self) -> usize {
+        self.content.max(self.title[0].width()).max(self.title[1].width())
+    }
+}
+
+impl Page<'_> {
+    /// Prints every row that `rows` makes.
+    pub fn grid<R, I>(&mut self, columns: &[Column], rows: impl Fn() -> I) -> io::Result<()>
+    where
+        R: AsRef<[Value]>,
+        I: Iterator<Item = R>,
+    {
+        let mut shown = measure(columns, &rows);
+        fit(&mut shown, self.screen.width.unwrap_or(usize::MAX));
+        for level in [0, 1] {
+            if shown.iter().any(|column| !column.title[level].is_empty()) {
+                self.row(&shown, |column| (column.title[level].into(), BOLD))?;
+            }
+        }
+        rows().try_for_each(|row| self.row(&shown, |column| row.as_ref()[column.at].shown(&column.figures)))
+    }
+
+    /// Like [`Self::grid`], but leaves out the middle of a long list unless `--all` is given.
+    pub fn list<const N: usize, I>(
+        &mut self,
+        columns: &[Column; N],
+        noun: &str,
+        rows: impl Fn() -> I,
+    ) -> io::Result<()>
+    where
+        I: ExactSizeIterator<Item = [Value; N]>,
+    {
+        let (mut all, hidden) = (rows(), rows().len().saturating_sub(2 * ENDS));
+        if self.screen.shows_all || hidden <= ENDS / 2 {
+            return self.grid(columns, rows);
+        }
+        let mut ends: Vec<_> = all.by_ref().take(ENDS).collect();
+        let dots = |at: usize| match ends[0][at] {
+            Value::Empty => Value::Empty,
+            _ => Value::Text("⋮".into(), DIM),
+        };
+        ends.push(std::array::from_fn(dots));
+        ends.extend(all.skip(hidden));
+        self.grid(columns, || ends.iter())?;
+        self.say(&format!("{} are left out; --all shows them.", counted(hidden, noun)), DIM)
+    }
+
+    fn row<'a, 'c>(
+        &mut self,
+        shown: &[Shown<'c>],
+        cell: impl Fn(&Shown<'c>) -> (Cow<'a, str>, Style),
+    ) -> io::Result<()> {
+        let mut line = String::new();
+        for column in shown {
+            let (text, style) = cell(column);
+            let padding = column.width().saturating_sub(text.width());
+            let before = if column.column.is_left { 0 } else { padding };
+            line.extend(std::iter::repeat_n(' ', before));
+            self.paint(&mut line, &text, if text.is_empty() { PLAIN } else { style });
+            line.extend(std::iter::repeat_n(' ', padding - before + SPACE));
+        }
+        self.line(&line)
+    }
+}
+
+fn measure<'c, R: AsRef<[Value]>, I: Iterator<Item = R>>(
+    columns: &'c [Column],
+    rows: impl Fn() -> I,
+) -> Vec<Shown<'c>> {
+    let start = |(at, column): (usize, &'c Column)| {
+        let title = column.title.split_once('\n').unwrap_or(("", &column.title)).into();
+        Shown { column, at, figures: Figures::default(), content: 0, title }
+    };
+    let mut shown: Vec<Shown> = columns.iter().enumerate().map(start).collect();
+    for row in rows() {
+        for (column, value) in shown.iter_mut().zip(row.as_ref()) {
+            if let Value::Amount(number) | Value::Gain(number) = value {
+                column.figures.include(*number);
+            }
+        }
+    }
+    for row in rows() {
+        for (column, value) in shown.iter_mut().zip(row.as_ref()) {
+            column.content = column.content.max(value.shown(&column.figures).0.width());
+        }
+    }
+    shown.retain(|column| column.content > 0);
+    shown
+}
+
+fn fit(shown: &mut Vec<Shown>, room: usize) {
+    let overflows = |shown: &[Shown]| {
+        shown.iter().map(|column| column.width() + SPACE).sum::<usize>().saturating_sub(SPACE) > room
+    };
+    if overflows(shown) {
+        for column in shown.iter_mut().filter(|column| column.title[0].is_empty()) {
+            let title = column.title[1];
+            let middle =
+                title.match_indices(' ').map(|(at, _)| at).min_by_key(|at| at.abs_diff(title.len() / 2));
+            if let Some(at) = middle.filter(|_| title.width() > column.content) {
+                column.title = [&title[..at], &title[at + 1..]];
+            }
+        }
+    }
+    while let Some(spare @ 1..) =
+        shown.iter().map(|shown| shown.column.spare).max().filter(|_| overflows(shown))
+    {
+        shown.retain(|shown| shown.column.spare != spare);
+    }
+}
