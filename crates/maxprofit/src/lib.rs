@@ -40,6 +40,8 @@ mod progress;
 mod rules;
 mod score;
 mod solve;
+#[cfg(test)]
+mod tests;
 pub mod textbook;
 mod trade;
 mod tuning;

@@ -69,6 +69,12 @@ impl<'a, T: Raw> Quotes<'a, T> {
         self.asks.unwrap_or(self.bids)
     }
 
+    /// The bids and the asks of `N` bars, unless the series ends before that.
+    #[inline(always)]
+    pub(crate) fn run<const N: usize>(&self, first: usize) -> Option<[&'a [T; N]; 2]> {
+        Some([self.bids.get(first..)?.first_chunk()?, self.asks().get(first..)?.first_chunk()?])
+    }
+
     fn slice(self, bars: Range<usize>) -> Columns<'a> {
         T::columns(Self { bids: &self.bids[bars.clone()], asks: self.asks.map(|asks| &asks[bars]), ..self })
     }

@@ -1,5 +1,7 @@
 //! The one door to both engines.
 
+use rayon::prelude::*;
+
 use crate::ledger::Ledger;
 use crate::market::Market;
 use crate::{Error, Number, Outcome, Prices, Rules, Span, Trade, general, linear};
@@ -48,9 +50,20 @@ impl Solution<'_> {
 
     /// For each bar, the position held from it to the next: 1, 0 or −1.
     pub fn positions(&self) -> Vec<i8> {
+        const BARS_PER_TASK: usize = 1 << 19;
+        let fill = |(task, positions): (usize, &mut [i8])| {
+            let (first, end) = (task * BARS_PER_TASK, task * BARS_PER_TASK + positions.len());
+            let spans = &self.spans[self.spans.partition_point(|span| span.exit <= first)..];
+            for span in spans.iter().take_while(|span| span.entry < end) {
+                positions[span.entry.max(first) - first..span.exit.min(end) - first]
+                    .fill(span.side.position());
+            }
+        };
         let mut positions = vec![0; self.ledger.prices.len()];
-        for span in &self.spans {
-            positions[span.entry..span.exit].fill(span.side.position());
+        if positions.len() <= BARS_PER_TASK {
+            fill((0, &mut positions));
+        } else {
+            positions.par_chunks_mut(BARS_PER_TASK).enumerate().for_each(fill);
         }
         positions
     }

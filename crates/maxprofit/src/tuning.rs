@@ -9,7 +9,7 @@ use rayon::prelude::*;
 pub(crate) struct Tuning {
     /// The vector instructions to use.
     pub level: Level,
-    /// The fewest blocks that are worth another thread.
+    /// The blocks that one thread takes at a time.
     pub blocks_per_task: usize,
     /// The fewest blocks that are worth sampling.
     pub blocks_to_sample: usize,
@@ -22,31 +22,31 @@ impl Default for Tuning {
 }
 
 impl Tuning {
-    /// How many blocks each task takes. A short series never touches the thread pool.
-    pub fn task_size(&self, blocks: usize) -> usize {
-        // Several tasks a thread, because some parts of a series take far longer than others.
+    /// The threads to use on this many blocks. A short series never touches the thread pool.
+    pub fn threads(&self, blocks: usize) -> usize {
+        if blocks >= 2 * self.blocks_per_task { rayon::current_num_threads() } else { 1 }
+    }
+
+    /// Runs `work` on consecutive ranges of blocks, and hands over the results in order. Only a few
+    /// wait at a time, so their memory is used again while it is still in the cache.
+    pub fn in_order<T: Send>(
+        &self,
+        blocks: usize,
+        work: impl Fn(Range<usize>) -> T + Sync,
+        mut each: impl FnMut(T) + Send,
+    ) {
         const TASKS_PER_THREAD: usize = 8;
-        match (blocks >= 2 * self.blocks_per_task).then(rayon::current_num_threads) {
-            None | Some(1) => blocks.max(1),
-            Some(threads) => blocks.div_ceil(threads * TASKS_PER_THREAD).max(self.blocks_per_task),
+        let firsts: Vec<_> = (0..blocks).step_by(self.blocks_per_task).collect();
+        let task = |&first: &usize| work(first..blocks.min(first + self.blocks_per_task));
+        match self.threads(blocks) {
+            1 => firsts.iter().map(task).for_each(each),
+            threads => {
+                let mut ready = Vec::new();
+                for batch in firsts.chunks(threads * TASKS_PER_THREAD).chain([&[][..]]) {
+                    let hand_over = || ready.into_iter().for_each(&mut each);
+                    ready = rayon::join(hand_over, || batch.par_iter().with_max_len(1).map(task).collect()).1;
+                }
+            }
         }
     }
-
-    /// Runs `work` on consecutive ranges of blocks, and returns the results in order.
-    pub fn spread<T: Send>(&self, blocks: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
-        let size = self.task_size(blocks);
-        if size >= blocks {
-            return vec![work(0..blocks)];
-        }
-        (0..blocks).into_par_iter().step_by(size).map(|first| work(first..blocks.min(first + size))).collect()
-    }
 }
-
-/// Compiles an expression once for each level of vector instructions, and runs the one for `$level`.
-/// What it calls must be `#[inline(always)]` to share in that.
-macro_rules! vectorized {
-    ($level:expr, $body:expr) => {
-        fearless_simd::dispatch!($level, _simd => $body)
-    };
-}
-pub(crate) use vectorized;

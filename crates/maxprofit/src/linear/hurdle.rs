@@ -6,7 +6,6 @@ use super::Engine;
 use super::measure::Measure;
 use super::zigzag::{Tracker, Turn, Zigzag};
 use crate::market::{BLOCK, Block, Value, greater, lesser};
-use crate::tuning::vectorized;
 
 impl<M: Measure> Engine<'_, M> {
     /// A hurdle that about `limit` swings, or somewhat more, should beat.
@@ -31,10 +30,7 @@ impl<M: Measure> Engine<'_, M> {
         let (mut low, mut high, mut left, mut is_peak) = (M::Value::NEVER, -M::Value::NEVER, stretch, false);
         for block in 0..blocks {
             if block % BLOCK == 0 {
-                vectorized!(
-                    self.tuning().level,
-                    self.costs.load_extremes(self.side, block / BLOCK, &mut extremes)
-                );
+                self.costs.load_extremes(self.side, block / BLOCK, &mut extremes);
             }
             (low, high) =
                 (lesser(low, extremes.buys[block % BLOCK]), greater(high, extremes.sells[block % BLOCK]));

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::marker::PhantomData;
 
+use super::candidates::Discount;
 use crate::Number;
 use crate::market::{Costs, Value};
 use crate::number::Wide;
@@ -12,6 +13,8 @@ pub(super) type Ends<V> = (V, V);
 
 pub(super) trait Measure: Send + Sync + Sized {
     type Value: Value;
+    /// What some swings come to.
+    type Total: Copy + Default + Send;
 
     /// The size that a swing must beat to be worth a trade.
     fn break_even(costs: &Costs<'_, Self::Value>) -> Self::Value;
@@ -19,25 +22,23 @@ pub(super) trait Measure: Send + Sync + Sized {
     /// Never falls as the peak rises or the valley drops, rounding included.
     fn size(peak: Self::Value, valley: Self::Value) -> Self::Value;
 
-    /// Maps a sale to a value that is at or above every buy from which it beats the hurdle, and
-    /// not above the sale itself.
-    fn discount(hurdle: Self::Value) -> impl Fn(Self::Value) -> Self::Value;
+    fn discount(hurdle: f64) -> Discount;
 
     /// Orders two swings whose rounded sizes are equal, so that one inside another is never larger.
     fn break_tie(left: Ends<Self::Value>, right: Ends<Self::Value>) -> Ordering;
 
-    /// Adds a swing's worth to a profit.
-    fn earn(
-        costs: &Costs<'_, Self::Value>,
-        swings: impl Iterator<Item = Ends<Self::Value>>,
-        after: Number,
-    ) -> Number;
+    /// Adds a swing's worth to a total.
+    fn earn(costs: &Costs<'_, Self::Value>, total: Self::Total, swing: Ends<Self::Value>) -> Self::Total;
+
+    fn profit(costs: &Costs<'_, Self::Value>, total: Self::Total) -> Number;
 }
 
 pub(super) struct Difference<V>(PhantomData<V>);
 
 impl<V: Value> Measure for Difference<V> {
     type Value = V;
+    /// Exact units, and those that are rounded or no longer fit.
+    type Total = (i128, f64);
 
     fn break_even(costs: &Costs<'_, V>) -> V {
         costs.fee
@@ -48,9 +49,8 @@ impl<V: Value> Measure for Difference<V> {
         peak - valley
     }
 
-    #[inline(always)]
-    fn discount(hurdle: V) -> impl Fn(V) -> V {
-        move |sale| sale - hurdle
+    fn discount(hurdle: f64) -> Discount {
+        Discount { factor: 1.0, offset: hurdle }
     }
 
     fn break_tie(left: Ends<V>, right: Ends<V>) -> Ordering {
@@ -58,12 +58,20 @@ impl<V: Value> Measure for Difference<V> {
         lost(left).partial_cmp(&lost(right)).unwrap_or(Ordering::Equal)
     }
 
-    fn earn(costs: &Costs<'_, V>, swings: impl Iterator<Item = Ends<V>>, after: Number) -> Number {
-        let gains = swings.map(|(peak, valley)| peak - valley - costs.fee);
-        if costs.exact {
-            gains.fold(after, |profit, gain| profit + costs.exact_money(gain.integer()))
+    #[inline]
+    fn earn(costs: &Costs<'_, V>, (exact, rounded): (i128, f64), (peak, valley): Ends<V>) -> (i128, f64) {
+        let gain = peak - valley - costs.fee;
+        match costs.exact.then(|| exact.checked_add(gain.integer())) {
+            Some(Some(exact)) => (exact, rounded),
+            _ => (exact, rounded + gain.float()),
+        }
+    }
+
+    fn profit(costs: &Costs<'_, V>, (exact, rounded): (i128, f64)) -> Number {
+        if costs.exact && rounded == 0.0 {
+            costs.exact_money(exact)
         } else {
-            after + costs.rounded_money(gains.map(V::float).sum::<f64>().into())
+            costs.rounded_money((exact as f64 + rounded).into())
         }
     }
 }
@@ -72,6 +80,8 @@ pub(super) struct Ratio;
 
 impl Measure for Ratio {
     type Value = f64;
+    /// The profit on a wealth of 1.
+    type Total = Wide;
 
     fn break_even(_: &Costs<'_, f64>) -> f64 {
         1.0
@@ -82,10 +92,8 @@ impl Measure for Ratio {
         peak / valley
     }
 
-    #[inline(always)]
-    fn discount(hurdle: f64) -> impl Fn(f64) -> f64 {
-        let factor = hurdle.recip().next_up().min(1.0);
-        move |sale| sale * factor
+    fn discount(hurdle: f64) -> Discount {
+        Discount { factor: hurdle.recip().next_up().min(1.0), offset: 0.0 }
     }
 
     fn break_tie(left: Ends<f64>, right: Ends<f64>) -> Ordering {
@@ -94,11 +102,12 @@ impl Measure for Ratio {
         key(left).partial_cmp(&key(right)).unwrap_or(Ordering::Equal)
     }
 
-    fn earn(costs: &Costs<'_, f64>, swings: impl Iterator<Item = Ends<f64>>, after: Number) -> Number {
-        let start = costs.market.rules.start().map_or(Wide::ONE, Number::wide);
-        let grow = |profit, (peak, valley): Ends<f64>| {
-            profit + (start + profit) * (Wide::from(peak - valley) / Wide::from(valley))
-        };
-        swings.fold(after.wide(), grow).into()
+    #[inline]
+    fn earn(_: &Costs<'_, f64>, profit: Wide, (peak, valley): Ends<f64>) -> Wide {
+        profit + (Wide::ONE + profit) * (Wide::from(peak - valley) / Wide::from(valley))
+    }
+
+    fn profit(costs: &Costs<'_, f64>, profit: Wide) -> Number {
+        (profit * costs.market.rules.start().map_or(Wide::ONE, Number::wide)).into()
     }
 }

@@ -5,6 +5,7 @@
 //! worth what one more trade adds, and the best k trades are the turns of the k largest
 //! ([`swings`]). For speed, a guess at the k-th size ([`hurdle`]) lets the [`scan`] skip the rest.
 
+mod candidates;
 mod hurdle;
 mod measure;
 mod scan;
@@ -19,7 +20,7 @@ use crate::rules::Sizing;
 use crate::tuning::Tuning;
 use crate::{Number, Rules, Side, Span, Swing};
 use measure::{Difference, Measure, Ratio};
-use zigzag::{Tracker, Trend, Zigzag};
+use zigzag::{Tracker, Trend, Turn, Zigzag};
 
 /// The side that this engine would trade, or the first rule that it cannot take.
 pub(crate) fn side(rules: &Rules) -> Result<Side, &'static str> {
@@ -88,39 +89,52 @@ impl<'a, M: Measure> Engine<'a, M> {
     /// A zigzag that holds the `limit` largest swings, or all that pay.
     fn zigzag(&self) -> Zigzag<M::Value> {
         self.guess_hurdle()
-            .map(|hurdle| self.zigzag_over(hurdle))
+            .map(|hurdle| self.zigzag_over(hurdle, |_| ()))
             .filter(|zigzag| zigzag.tradable().len() / 2 >= self.limit)
-            .unwrap_or_else(|| self.zigzag_over(self.break_even()))
+            .unwrap_or_else(|| self.zigzag_over(self.break_even(), |_| ()))
     }
 
-    fn zigzag_over(&self, hurdle: M::Value) -> Zigzag<M::Value> {
-        let blocks = self.costs.market.blocks();
-        let mut parts = self.tuning().spread(blocks, |part| {
-            let is_whole = part.len() == blocks;
-            let mut zigzag = self.scan(&self.blocks_to_open(part, hurdle), hurdle);
-            if !is_whole {
-                self.summarize(&mut zigzag);
-            }
-            zigzag
-        });
-        if parts.len() == 1 {
-            return parts.swap_remove(0);
+    /// Scans the series in parts, and joins their summaries. `after_part` sees the tracker grow.
+    fn zigzag_over(
+        &self,
+        hurdle: M::Value,
+        mut after_part: impl FnMut(&mut Tracker<M>) + Send,
+    ) -> Zigzag<M::Value> {
+        let (blocks, mut whole) = (self.costs.market.blocks(), Tracker::<M>::new(hurdle));
+        let scan = |part| self.scan(&self.blocks_to_open(part, hurdle), hurdle);
+        if blocks <= self.tuning().blocks_per_task {
+            return scan(0..blocks);
         }
-        let mut whole = Tracker::<M>::new(hurdle);
-        parts.into_iter().for_each(|part| whole.append(&part));
+        self.tuning().in_order(
+            blocks,
+            |part| self.summarize(scan(part)),
+            |summary| {
+                whole.append(&summary);
+                after_part(&mut whole);
+            },
+        );
         whole.finish()
     }
 }
 
 impl<M: Measure> Linear for Engine<'_, M> {
     fn solve(&self, with_trades: bool) -> (Vec<Span>, Number) {
-        let mut zigzag = self.zigzag();
-        self.keep_best(&mut zigzag);
-        let trades = zigzag.turns.as_chunks().0.iter();
-        let profit =
-            M::earn(&self.costs, trades.clone().map(|[entry, exit]| (exit.value, entry.value)), Number::ZERO);
-        let spans = trades.map(|[entry, exit]| Span::new(self.side, entry.bar, exit.bar));
-        (if with_trades { spans.collect() } else { Vec::new() }, profit)
+        let (mut spans, mut total) = (Vec::new(), M::Total::default());
+        let mut book = |trades: &[[Turn<M::Value>; 2]]| {
+            total = trades
+                .iter()
+                .fold(total, |total, [entry, exit]| M::earn(&self.costs, total, (exit.value, entry.value)));
+            if with_trades {
+                spans.extend(trades.iter().map(|[entry, exit]| Span::new(self.side, entry.bar, exit.bar)));
+            }
+        };
+        let zigzag = if self.limit < self.costs.market.prices.len() / 2 {
+            self.zigzag()
+        } else {
+            self.zigzag_over(self.break_even(), |tracker| tracker.take_trades(&mut book))
+        };
+        book(self.keep_best(zigzag).as_chunks().0);
+        (spans, M::profit(&self.costs, total))
     }
 
     fn rank_swings(&self, each: &mut dyn FnMut(Swing, Number)) {
@@ -128,17 +142,16 @@ impl<M: Measure> Linear for Engine<'_, M> {
         let mut swings = Self::swings(&zigzag);
         self.select(&zigzag, &mut swings, self.limit);
         swings.sort_unstable_by(|left, right| self.rank(&zigzag, left, right));
-        let mut profit = Number::ZERO;
+        let mut total = M::Total::default();
         for swing in swings {
-            profit = M::earn(&self.costs, std::iter::once(swing.ends(&zigzag)), profit);
-            each(Swing { entry: zigzag.turns[swing.valley].bar, exit: zigzag.turns[swing.peak].bar }, profit);
+            total = M::earn(&self.costs, total, swing.ends(&zigzag));
+            let (entry, exit) = (zigzag.turns[swing.valley].bar, zigzag.turns[swing.peak].bar);
+            each(Swing { entry, exit }, M::profit(&self.costs, total));
         }
     }
 
     fn summary(&self) -> Vec<usize> {
-        let mut zigzag = self.zigzag();
-        self.summarize(&mut zigzag);
-        let mut bars: Vec<_> = zigzag.turns.iter().map(|turn| turn.bar).collect();
+        let mut bars: Vec<_> = self.summarize(self.zigzag()).turns.iter().map(|turn| turn.bar).collect();
         bars.dedup();
         bars
     }

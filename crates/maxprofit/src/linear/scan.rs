@@ -5,32 +5,33 @@
 
 use std::ops::Range;
 
+use fearless_simd::dispatch;
+
 use super::Engine;
+use super::candidates::candidates;
 use super::measure::Measure;
 use super::zigzag::{Tracker, Trend, Zigzag};
-use crate::market::{BLOCK, Block, Value, greater, lesser};
-use crate::tuning::vectorized;
+use crate::market::{BLOCK, Block, Value};
+use crate::prices::Raw;
 
 impl<M: Measure> Engine<'_, M> {
     /// The zigzag of some blocks, given in time order.
     pub(super) fn scan(&self, blocks: &[usize], hurdle: M::Value) -> Zigzag<M::Value> {
-        vectorized!(self.tuning().level, {
-            let (mut tracker, mut costs) = (Tracker::<M>::new(hurdle), Block::new());
-            for &block in blocks {
-                self.costs.load(self.side, block, &mut costs);
-                let mut bars = match tracker.trend {
-                    Trend::Unknown => u64::MAX,
-                    Trend::Rising => candidates::<M>(&costs, hurdle, M::discount(hurdle)(tracker.high.value)),
-                    Trend::Falling => candidates::<M>(&costs, hurdle, tracker.low.value),
-                };
-                while bars != 0 {
-                    let bar = bars.trailing_zeros() as usize;
-                    tracker.offer(block * BLOCK + bar, costs.buys[bar], costs.sells[bar]);
-                    bars &= bars - 1;
-                }
-            }
-            tracker.finish()
-        })
+        let (mut tracker, mut costs, discount) =
+            (Tracker::<M>::new(hurdle), Block::new(), M::discount(hurdle.float()));
+        for &block in blocks {
+            self.costs.load(self.side, block, &mut costs);
+            let level = match tracker.trend {
+                Trend::Unknown => None,
+                Trend::Rising => Some(discount.of(tracker.high.value.float())),
+                Trend::Falling => Some(tracker.low.value.float()),
+            };
+            let bars = M::Value::as_doubles(&costs).zip(level).map_or(u64::MAX, |(costs, level)| {
+                dispatch!(self.tuning().level, simd => candidates(simd, costs, discount, level))
+            });
+            tracker.offer_block(block * BLOCK, &costs, bars);
+        }
+        tracker.finish()
     }
 
     /// The blocks that can hold a turn.
@@ -40,7 +41,7 @@ impl<M: Measure> Engine<'_, M> {
     pub(super) fn blocks_to_open(&self, blocks: Range<usize>, hurdle: M::Value) -> Vec<usize> {
         let (mut quiet, mut extremes, mut open) = (Tracker::<M>::new(hurdle), Block::new(), Vec::new());
         for group in blocks.start / BLOCK..blocks.end.div_ceil(BLOCK) {
-            vectorized!(self.tuning().level, self.costs.load_extremes(self.side, group, &mut extremes));
+            self.costs.load_extremes(self.side, group, &mut extremes);
             for block in blocks.start.max(group * BLOCK)..blocks.end.min((group + 1) * BLOCK) {
                 let (low, high) = (extremes.buys[block % BLOCK], extremes.sells[block % BLOCK]);
                 if quiet.pays(high, low) {
@@ -57,27 +58,36 @@ impl<M: Measure> Engine<'_, M> {
     }
 }
 
-/// One bit for each bar of a block that may be a turn, found without a branch.
-///
-/// A level is pushed up by each discounted sale and down by each buy. It rises only at a new high
-/// and falls only at a new low, so a turn is the last move in one direction. A bar that just touches
-/// the level is kept too, which leaves ties and rounding to the tracker.
-#[inline(always)]
-fn candidates<M: Measure>(costs: &Block<M::Value>, hurdle: M::Value, mut level: M::Value) -> u64 {
-    let discount = M::discount(hurdle);
-    let mut levels = [M::Value::NEVER; BLOCK];
-    for ((before, &buy), &sell) in levels.iter_mut().zip(&costs.buys).zip(&costs.sells) {
-        *before = level;
-        level = lesser(greater(level, discount(sell)), buy);
+#[cfg(test)]
+mod tests {
+    use super::super::measure::{Difference, Ratio};
+    use super::*;
+    use crate::market::{Costs, Market};
+    use crate::{Rules, Side};
+
+    fn compare<M: Measure<Value = f64>>(market: &Market<'_>, hurdle: f64) {
+        let engine = Engine::<M>::new(Costs::in_doubles(market), Side::Long, None);
+        let (mut plain, mut costs) = (Tracker::<M>::new(hurdle), Block::new());
+        for block in 0..market.blocks() {
+            engine.costs.load(Side::Long, block, &mut costs);
+            plain.offer_block(block * BLOCK, &costs, u64::MAX);
+        }
+        assert_eq!(engine.scan(&engine.blocks_to_open(0..market.blocks(), hurdle), hurdle), plain.finish());
     }
-    // Later bars take lower bits, so that a carry runs back in time.
-    let (mut rises, mut falls, mut events) = (0u64, 0u64, 0u64);
-    for (bar, ((&before, &buy), &sell)) in levels.iter().zip(&costs.buys).zip(&costs.sells).enumerate() {
-        let (bit, sale) = (1 << (BLOCK - 1 - bar), discount(sell));
-        rises |= if sale > before { bit } else { 0 };
-        falls |= if buy < before { bit } else { 0 };
-        events |= if (sale >= before) | (buy <= before) { bit } else { 0 };
+
+    /// Tenths are not exact in binary, so many swings miss or beat these hurdles by a rounding.
+    #[test]
+    fn the_filters_drop_no_turn_at_the_edge_of_the_hurdle() {
+        let (mut rng, rules) = (fastrand::Rng::with_seed(1), Rules::default());
+        for _ in 0..2000 {
+            let (lowest, range) = (rng.i32(1..40), rng.i32(1..9));
+            let prices: Vec<_> = (0..300).map(|_| f64::from(lowest + rng.i32(0..=range)) / 10.0).collect();
+            let market = Market::new((&prices).into(), &rules).unwrap();
+            let (high, low) = (prices[0].max(prices[1]), prices[0].min(prices[1]));
+            for nudge in [f64::next_down, f64::abs, f64::next_up] {
+                compare::<Difference<f64>>(&market, nudge(high - low).max(0.0));
+                compare::<Ratio>(&market, nudge(high / low).max(1.0));
+            }
+        }
     }
-    let outdone = |moves: u64| (!events).wrapping_add(moves << 1) & moves;
-    (events & !outdone(rises) & !outdone(falls)).reverse_bits()
 }

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::Engine;
 use super::measure::{Ends, Measure};
-use super::zigzag::Zigzag;
+use super::zigzag::{Turn, Zigzag};
 
 /// A swing's peak and valley, in either order in time, by their places in a zigzag.
 #[derive(Clone, Copy)]
@@ -88,25 +88,26 @@ impl<M: Measure> Engine<'_, M> {
         }
     }
 
-    /// Leaves the best trades of a whole series, as valley, peak, valley, peak.
-    pub(super) fn keep_best(&self, zigzag: &mut Zigzag<M::Value>) {
+    /// The best trades of a whole series, as valley, peak, valley, peak.
+    pub(super) fn keep_best(&self, mut zigzag: Zigzag<M::Value>) -> Vec<Turn<M::Value>> {
         let tradable = zigzag.tradable();
         if tradable.len() / 2 > self.limit {
-            let swings = Self::swings(zigzag);
-            self.keep(zigzag, swings, &[]);
+            let swings = Self::swings(&zigzag);
+            self.keep(&mut zigzag, swings, &[]);
         } else {
             zigzag.turns.truncate(tradable.end);
             zigzag.turns.drain(..tradable.start);
         }
-        zigzag.starts_high = false;
+        zigzag.turns
     }
 
-    /// Leaves what can matter of one stretch of a series: its uncut turns and its largest swings.
-    pub(super) fn summarize(&self, zigzag: &mut Zigzag<M::Value>) {
+    /// What can matter of one stretch of a series: its uncut turns and its largest swings.
+    pub(super) fn summarize(&self, mut zigzag: Zigzag<M::Value>) -> Zigzag<M::Value> {
         if zigzag.turns.len() / 2 > self.limit {
-            let (swings, uncut) = Self::cut(zigzag, 0..zigzag.turns.len());
-            self.keep(zigzag, swings, &uncut);
+            let (swings, uncut) = Self::cut(&zigzag, 0..zigzag.turns.len());
+            self.keep(&mut zigzag, swings, &uncut);
         }
+        zigzag
     }
 
     fn keep(&self, zigzag: &mut Zigzag<M::Value>, mut swings: Vec<Pair<M::Value>>, also: &[usize]) {

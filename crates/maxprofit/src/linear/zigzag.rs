@@ -4,7 +4,7 @@
 //! valleys the last is kept and among equal peaks the first, which holds trades for the fewest bars.
 
 use super::measure::Measure;
-use crate::market::Value;
+use crate::market::{BLOCK, Block, Value};
 
 /// A valley's buy cost or a peak's sale proceeds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,6 +89,15 @@ impl<M: Measure> Tracker<M> {
         }
     }
 
+    /// Offers the bars of a block that have their bit set in `bars`.
+    pub fn offer_block(&mut self, first: usize, costs: &Block<M::Value>, mut bars: u64) {
+        while bars != 0 {
+            let bar = bars.trailing_zeros() as usize % BLOCK;
+            self.offer(first + bar, costs.buys[bar], costs.sells[bar]);
+            bars &= bars - 1;
+        }
+    }
+
     #[inline(always)]
     fn turn_up(&mut self, high: Turn<M::Value>) {
         self.settled.turns.push(self.low);
@@ -139,6 +148,15 @@ impl<M: Measure> Tracker<M> {
                 return;
             }
         }
+    }
+
+    /// Hands over the whole trades among the turns settled so far, and forgets them.
+    pub fn take_trades(&mut self, each: impl FnOnce(&[[Turn<M::Value>; 2]])) {
+        let first = usize::from(std::mem::take(&mut self.settled.starts_high));
+        let trades = self.settled.turns[first..].as_chunks().0;
+        let taken = first + 2 * trades.len();
+        each(trades);
+        self.settled.turns.drain(..taken);
     }
 
     pub fn finish(mut self) -> Zigzag<M::Value> {

@@ -5,9 +5,12 @@
 
 use std::ops::{Mul, Neg, Sub};
 
+use fearless_simd::dispatch;
+
+use super::vectors::{self, Lane};
 use super::{BLOCK, Market};
 use crate::number::{Wide, power_of_two};
-use crate::prices::{Quotes, Raw, with_quotes};
+use crate::prices::{Columns, Quotes, Raw, with_quotes};
 use crate::{Decimal, Number, Side};
 
 /// A number type that the engines compare and subtract.
@@ -22,6 +25,9 @@ pub(crate) trait Value: Raw + Neg<Output = Self> + Sub<Output = Self> + Mul<Outp
     fn just_under(self) -> Self;
     /// What rounding took from `self − other`.
     fn lost_in_difference(self, other: Self) -> f64;
+    /// Loads a block in vectors, if that can be done.
+    fn load_fast(costs: &Costs<'_, Self>, side: Side, block: usize, out: &mut Block<Self>) -> Option<()>;
+    fn as_doubles(block: &Block<Self>) -> Option<&Block<f64>>;
 }
 
 impl Value for f64 {
@@ -43,6 +49,29 @@ impl Value for f64 {
         let subtracted = self - difference;
         (self - (difference + subtracted)) + (subtracted - other)
     }
+
+    fn load_fast(costs: &Costs<'_, Self>, side: Side, block: usize, out: &mut Block<Self>) -> Option<()> {
+        fn load<T: Lane>(
+            costs: &Costs<'_, f64>,
+            quotes: &Quotes<'_, T>,
+            side: Side,
+            block: usize,
+            out: &mut Block<f64>,
+        ) -> Option<()> {
+            let (prices, level) = (quotes.run(block * BLOCK)?, costs.market.rules.tuning.level);
+            dispatch!(level, simd => vectors::costs(simd, costs, quotes, prices, side, out));
+            Some(())
+        }
+        match &costs.market.prices.columns {
+            Columns::Floats(quotes) => load(costs, quotes, side, block, out),
+            Columns::Narrow(quotes) => load(costs, quotes, side, block, out),
+            Columns::Broad(_) => None,
+        }
+    }
+
+    fn as_doubles(block: &Block<Self>) -> Option<&Block<f64>> {
+        Some(block)
+    }
 }
 
 impl Value for i128 {
@@ -60,6 +89,14 @@ impl Value for i128 {
 
     fn lost_in_difference(self, _: Self) -> f64 {
         0.0
+    }
+
+    fn load_fast(_: &Costs<'_, Self>, _: Side, _: usize, _: &mut Block<Self>) -> Option<()> {
+        None
+    }
+
+    fn as_doubles(_: &Block<Self>) -> Option<&Block<f64>> {
+        None
     }
 }
 
@@ -92,8 +129,8 @@ impl<V: Value> Block<V> {
 pub(crate) struct Costs<'a, V> {
     pub market: &'a Market<'a>,
     /// What turns a price into 1 plus, and 1 minus, the commission.
-    dear: V,
-    cheap: V,
+    pub(super) dear: V,
+    pub(super) cheap: V,
     pub fee: V,
     /// The most that a trade's entry or exit, with the fee, comes to.
     pub magnitude: f64,
@@ -150,39 +187,42 @@ impl<'a, V: Value> Costs<'a, V> {
     }
 
     /// Loads a block of bars. A short trade is a long one on negated prices.
-    #[inline(always)]
     pub fn load(&self, side: Side, block: usize, out: &mut Block<V>) {
-        with_quotes!(self.market.prices, quotes => self.fill::<_, false>(&quotes, side, block, out));
+        if V::load_fast(self, side, block, out).is_none() {
+            with_quotes!(self.market.prices, quotes => {
+                self.fill(&quotes, |bid, ask| quotes.is_open(bid, ask), side, block, out);
+            });
+        }
     }
 
     /// Loads the cheapest buy and dearest sale of each of [`BLOCK`] blocks.
-    #[inline(always)]
     pub fn load_extremes(&self, side: Side, group: usize, out: &mut Block<V>) {
-        with_quotes!(self.market.survey.extremes(), quotes => self.fill::<_, true>(&quotes, side, group, out));
+        with_quotes!(self.market.survey.extremes(), quotes => {
+            self.fill(&quotes, |high, low| high != Raw::LOWEST || low != Raw::HIGHEST, side, group, out);
+        });
     }
 
-    #[inline(always)]
-    fn fill<T: Raw, const EXTREMES: bool>(
+    fn fill<T: Raw>(
         &self,
         quotes: &Quotes<'_, T>,
+        is_open: impl Fn(T, T) -> bool,
         side: Side,
         block: usize,
         out: &mut Block<V>,
     ) {
         let bars = block * BLOCK..quotes.bids.len().min((block + 1) * BLOCK);
-        let (bids, asks) = (&quotes.bids[bars.clone()], &quotes.asks()[bars]);
+        let (bids, asks, dear, cheap) =
+            (&quotes.bids[bars.clone()], &quotes.asks()[bars], self.dear, self.cheap);
         if bids.len() < BLOCK {
             *out = Block::new();
         }
-        let (dear, cheap, none) = (self.dear, self.cheap, T::default());
         for (((&bid, &ask), buy), sell) in bids.iter().zip(asks).zip(&mut out.buys).zip(&mut out.sells) {
-            let open =
-                if EXTREMES { (bid != T::LOWEST) | (ask != T::HIGHEST) } else { quotes.is_open(bid, ask) };
-            let (bid, ask) =
-                (V::from_raw(if open { bid } else { none }), V::from_raw(if open { ask } else { none }));
-            let (cost, proceeds) = (greater(ask * dear, ask * cheap), lesser(bid * dear, bid * cheap));
-            let (cost, proceeds) = if side == Side::Long { (cost, proceeds) } else { (-proceeds, -cost) };
-            (*buy, *sell) = if open { (cost, proceeds) } else { (V::NEVER, -V::NEVER) };
+            let (mut cost, mut proceeds) = (V::NEVER, -V::NEVER);
+            if is_open(bid, ask) {
+                let (bid, ask) = (V::from_raw(bid), V::from_raw(ask));
+                (cost, proceeds) = (greater(ask * dear, ask * cheap), lesser(bid * dear, bid * cheap));
+            }
+            (*buy, *sell) = if side == Side::Long { (cost, proceeds) } else { (-proceeds, -cost) };
         }
     }
 }

@@ -2,8 +2,10 @@
 
 mod costs;
 mod survey;
+mod vectors;
 
 pub(crate) use costs::{Block, Costs, Value, greater, lesser};
+pub(crate) use vectors::vector;
 
 use crate::ledger::Ledger;
 use crate::prices::{Raw, with_quotes};

@@ -3,11 +3,13 @@
 //! It runs at the speed of memory. Afterwards the prices can be checked, a number type chosen, and
 //! most blocks left closed.
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
+use super::vectors::{self, Lane};
 use super::{BLOCK, greater, lesser};
 use crate::prices::{Columns, Prices, Quotes, Raw};
-use crate::tuning::{Tuning, vectorized};
+use crate::tuning::Tuning;
 
 pub(super) struct Survey {
     extremes: Extremes,
@@ -23,24 +25,29 @@ enum Extremes {
     Broad(Vec<i128>),
 }
 
+/// Fills in the blocks from a bar on, and returns their lowest bid and highest ask.
+type Pass<T> = fn(Level, &Quotes<'_, T>, usize, &mut [T], &mut [T]) -> Bounds<T>;
+
 impl Survey {
     pub fn new(prices: Prices<'_>, tuning: &Tuning) -> Self {
         match prices.columns {
-            Columns::Floats(quotes) => Self::of(quotes, tuning, Extremes::Floats),
-            Columns::Narrow(quotes) => Self::of(quotes, tuning, Extremes::Narrow),
-            Columns::Broad(quotes) => Self::of(quotes, tuning, Extremes::Broad),
+            Columns::Floats(quotes) => Self::of(quotes, tuning, in_vectors, Extremes::Floats),
+            Columns::Narrow(quotes) => Self::of(quotes, tuning, in_vectors, Extremes::Narrow),
+            Columns::Broad(quotes) => Self::of(quotes, tuning, bar_by_bar, Extremes::Broad),
         }
     }
 
-    fn of<T: Raw>(quotes: Quotes<'_, T>, tuning: &Tuning, store: fn(Vec<T>) -> Extremes) -> Self {
-        let blocks = quotes.bids.len().div_ceil(BLOCK);
+    fn of<T: Raw>(
+        quotes: Quotes<'_, T>,
+        tuning: &Tuning,
+        pass: Pass<T>,
+        store: fn(Vec<T>) -> Extremes,
+    ) -> Self {
+        let (blocks, size) = (quotes.bids.len().div_ceil(BLOCK), tuning.blocks_per_task);
         let mut extremes = vec![T::default(); 2 * blocks];
         let (lows, highs) = extremes.split_at_mut(blocks);
-        let size = tuning.task_size(blocks);
-        let task = |(task, (lows, highs)): (usize, (&mut [T], &mut [T]))| {
-            vectorized!(tuning.level, survey(&quotes, task * size * BLOCK, lows, highs))
-        };
-        let all = if size >= blocks {
+        let task = |(task, (lows, highs))| pass(tuning.level, &quotes, task * size * BLOCK, lows, highs);
+        let all = if tuning.threads(blocks) == 1 {
             task((0, (lows, highs)))
         } else {
             let tasks = lows.par_chunks_mut(size).zip(highs.par_chunks_mut(size)).enumerate();
@@ -67,64 +74,53 @@ impl Survey {
 }
 
 #[derive(Clone, Copy)]
-struct Bounds<T> {
-    low: T,
-    high: T,
+pub(super) struct Bounds<T> {
+    pub low: T,
+    pub high: T,
 }
 
 impl<T: Raw> Bounds<T> {
     const NONE: Self = Self { low: T::HIGHEST, high: T::LOWEST };
 
-    /// Passes over NaN in `other`.
     #[inline(always)]
     fn join(self, other: Self) -> Self {
         Self { low: lesser(self.low, other.low), high: greater(self.high, other.high) }
     }
 }
 
-/// Fills in the blocks from bar `first` on, and returns their lowest bid and highest ask.
-#[inline(always)]
-fn survey<T: Raw>(quotes: &Quotes<'_, T>, first: usize, lows: &mut [T], highs: &mut [T]) -> Bounds<T> {
+fn in_vectors<T: Lane>(
+    level: Level,
+    quotes: &Quotes<'_, T>,
+    first: usize,
+    lows: &mut [T],
+    highs: &mut [T],
+) -> Bounds<T> {
+    let (mut all, mut done) = (Bounds::NONE, 0);
+    dispatch!(level, simd => {
+        while let Some(block) = quotes.run(first + done * BLOCK).filter(|_| done < lows.len()) {
+            let [inner, outer] = vectors::bounds(simd, quotes, block);
+            (lows[done], highs[done], all, done) = (inner.low, inner.high, all.join(outer), done + 1);
+        }
+    });
+    all.join(bar_by_bar(level, quotes, first + done * BLOCK, &mut lows[done..], &mut highs[done..]))
+}
+
+fn bar_by_bar<T: Raw>(
+    _: Level,
+    quotes: &Quotes<'_, T>,
+    first: usize,
+    lows: &mut [T],
+    highs: &mut [T],
+) -> Bounds<T> {
     let mut all = Bounds::NONE;
     let blocks = quotes.bids[first..].chunks(BLOCK).zip(quotes.asks()[first..].chunks(BLOCK));
     for ((low, high), (bids, asks)) in lows.iter_mut().zip(highs).zip(blocks) {
-        let plain = <&[T; BLOCK]>::try_from(bids).ok().filter(|_| quotes.asks.is_none());
-        let (inner, outer) = match plain {
-            Some(prices) => match bounds(prices) {
-                bounds if bounds.low != T::LOWEST => (bounds, bounds),
-                _ => bar_by_bar(quotes, bids, asks),
-            },
-            None => bar_by_bar(quotes, bids, asks),
-        };
-        (*low, *high, all) = (inner.low, inner.high, all.join(outer));
+        let mut inner = Bounds::NONE;
+        for (&bid, &ask) in bids.iter().zip(asks).filter(|&(&bid, &ask)| quotes.is_open(bid, ask)) {
+            (inner, all) =
+                (inner.join(Bounds { low: ask, high: bid }), all.join(Bounds { low: bid, high: ask }));
+        }
+        (*low, *high) = (inner.low, inner.high);
     }
     all
-}
-
-#[inline(always)]
-fn bounds<T: Raw>(prices: &[T; BLOCK]) -> Bounds<T> {
-    const LANES: usize = 8;
-    let (mut lows, mut highs) = ([T::HIGHEST; LANES], [T::LOWEST; LANES]);
-    for row in prices.as_chunks::<LANES>().0 {
-        for lane in 0..LANES {
-            lows[lane] = lesser(lows[lane], row[lane]);
-            highs[lane] = greater(highs[lane], row[lane]);
-        }
-    }
-    for width in [4, 2, 1] {
-        for lane in 0..width {
-            lows[lane] = lesser(lows[lane], lows[lane + width]);
-            highs[lane] = greater(highs[lane], highs[lane + width]);
-        }
-    }
-    Bounds { low: lows[0], high: highs[0] }
-}
-
-/// The lowest ask and highest bid, then the lowest bid and highest ask, of the bars that are open.
-#[inline(always)]
-fn bar_by_bar<T: Raw>(quotes: &Quotes<'_, T>, bids: &[T], asks: &[T]) -> (Bounds<T>, Bounds<T>) {
-    let open = bids.iter().zip(asks).filter(|&(&bid, &ask)| quotes.is_open(bid, ask));
-    open.fold((Bounds::NONE, Bounds::NONE), |(inner, outer), (&bid, &ask)| {
-        (inner.join(Bounds { low: ask, high: bid }), outer.join(Bounds { low: bid, high: ask }))
-    })
 }

@@ -18,7 +18,7 @@ pub(crate) const fn power_of_two(power: i32) -> f64 {
 }
 
 /// `mantissa · STEP^steps`. The mantissa's magnitude is in `SMALLEST..LARGEST`, or both fields are 0.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Wide {
     mantissa: f64,
     steps: i64,

@@ -1,0 +1,87 @@
+//! Vector levels, threads, skipped blocks and guessed hurdles never change the trades.
+
+use fearless_simd::Level;
+use proptest::prelude::*;
+
+use super::cases::linear_case;
+use super::model::{Case, Sizing};
+use super::seeded;
+use crate::market::BLOCK;
+use crate::tuning::Tuning;
+use crate::{Number, Prices, Span, solve};
+
+/// Every level of vector instructions that this CPU has.
+fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let lower = [
+        best.as_sse2().map(Level::Sse2),
+        best.as_sse4_2().map(Level::Sse4_2),
+        best.as_avx2().map(Level::Avx2),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    let lower: [Option<Level>; 0] = [];
+    [Level::baseline(), best].into_iter().chain(lower.into_iter().flatten()).collect()
+}
+
+/// Solves at each level, in one piece and in many, and checks that all agree to the last bit.
+fn solve_every_way(case: &Case, prices: Prices<'_>) -> (Vec<Span>, Number) {
+    static POOL: std::sync::LazyLock<rayon::ThreadPool> =
+        std::sync::LazyLock::new(|| rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap());
+    let mut rules = case.rules();
+    let first = solve(prices, &rules).unwrap();
+    for (level, blocks_per_task) in levels().into_iter().zip([1, 1 << 20, 2, 1 << 20, 3]) {
+        rules.tuning = Tuning { level, blocks_per_task, blocks_to_sample: 1 };
+        let other = POOL.install(|| solve(prices, &rules)).unwrap();
+        assert_eq!((other.spans(), other.profit()), (first.spans(), first.profit()), "{:?}", rules.tuning);
+    }
+    (first.spans().to_vec(), first.profit())
+}
+
+fn check(case: &Case) {
+    let columns = case.columns();
+    let (spans, profit) = solve_every_way(case, columns.cents());
+    let replayed = case.replay(&spans);
+    assert!(case.agrees(profit, replayed));
+    assert!(case.agrees(solve_every_way(case, columns.broad()).1, replayed));
+    assert!(case.agrees(solve_every_way(case, columns.floats()).1, replayed));
+    if case.sizing == Sizing::OneShare {
+        assert_eq!(spans, case.unique_best());
+    } else {
+        // The curve takes no hurdle when it has no limit.
+        let curve = crate::curve(columns.cents(), &case.rules().with_max_trades(None)).unwrap();
+        let limit = case.max_trades.unwrap_or(usize::MAX).min(curve.profits().len() - 1);
+        assert!(case.agrees(curve.profits()[limit], replayed));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn every_lane_and_tail(case in linear_case(0..4 * BLOCK + 2)) {
+        check(&case);
+    }
+
+    #[test]
+    fn around_the_ends_of_blocks(case in linear_case((1..20usize, 0..5usize).prop_map(|(blocks, past)| blocks * BLOCK + past - 2))) {
+        check(&case);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn around_the_ends_of_groups(case in linear_case((1..4usize, 0..3usize).prop_map(|(groups, past)| groups * BLOCK * BLOCK + past - 1))) {
+        let max_trades = case.max_trades.map(|limit| limit % 300);
+        check(&Case { max_trades, ..case });
+    }
+}
+
+#[test]
+fn positions_are_filled_across_threads() {
+    let prices: Vec<i64> = (0..1_200_000).map(|bar| bar % 1001).collect();
+    let rises = prices.windows(2).map(|pair| i8::from(pair[1] > pair[0])).chain([0]);
+    assert!(rises.eq(solve(&prices, &Default::default()).unwrap().positions()));
+}
