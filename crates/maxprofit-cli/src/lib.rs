@@ -11,8 +11,6 @@ mod session;
 
 use std::ffi::OsString;
 
-use clap::Parser;
-
 use crate::commands::Cli;
 use crate::session::Session;
 
@@ -23,8 +21,8 @@ use crate::session::Session;
 /// ```
 /// assert_eq!(maxprofit_cli::run(["maxprofit", "--prices", "7,1,5", "--format", "csv"]), 0);
 /// ```
-pub fn run(args: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    match Cli::try_parse_from(args) {
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+    match Cli::from_args(args.into_iter().map(Into::into).collect()) {
         Ok(cli) => {
             let mut session = Session::default();
             let ending = cli.run(&mut session);

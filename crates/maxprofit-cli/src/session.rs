@@ -16,6 +16,9 @@ use rayon::prelude::*;
 use crate::flags::Inputs;
 use crate::progress::watch;
 
+/// More warnings than this would push the results off the screen.
+const MOST_WARNINGS: usize = 40;
+
 /// Why a command ended early.
 #[derive(Debug)]
 pub enum Failure {
@@ -177,6 +180,10 @@ impl Session {
         let is_usage = matches!(ending, Err(Failure::Usage(_)));
         if let Err(Failure::Usage(error) | Failure::Failed(error)) = ending {
             self.errors.push(error);
+        }
+        if self.warnings.len() > MOST_WARNINGS + 1 {
+            let more = self.warnings.drain(MOST_WARNINGS..).len();
+            self.warnings.push(format!("there are {more} more warnings; --format json lists them all"));
         }
         let kinds = [("warning", AnsiColor::Yellow, &self.warnings), ("error", AnsiColor::Red, &self.errors)];
         for (kind, color, messages) in kinds {

@@ -42,7 +42,8 @@ impl Series {
     /// assert_eq!(read(&[file], &ReadOptions::default()).series[1].place(None), r#"all.csv, "B""#);
     /// ```
     pub fn place(&self, window: Option<&Window>) -> String {
-        let is_unnamed = self.symbol() == stem(self.source()) || self.symbol() == "prices";
+        let is_unnamed =
+            [&*stem(self.source()), "prices"].contains(&self.symbol()) || self.source() == "--sample";
         let symbol = (!is_unnamed).then(|| quoted(self.symbol()));
         let parts = [Some(self.source().to_owned()), symbol, window.and_then(|window| window.period.clone())];
         printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))

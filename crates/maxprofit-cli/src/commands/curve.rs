@@ -8,7 +8,7 @@ use maxprofit_io::write::{Field, Kind, Rows};
 use super::Flags;
 use crate::render::figures::{amount, count, counted, growth, percent};
 use crate::render::grid::{Column, Value};
-use crate::render::page::{DIM, GREEN, PLAIN, Page};
+use crate::render::page::{DIM, GLUE, GREEN, PLAIN, Page};
 use crate::render::table::best_in_brief;
 use crate::render::{self, Answer, Fields, fields};
 use crate::session::{Failure, Part, Session};
@@ -65,7 +65,7 @@ impl Curved<'_> {
     fn in_words(&self, rules: &Rules) -> String {
         let (best, last) = (self.curve.best(), self.curve.profits().len() - 1);
         let needs = self.milestones().map(|(name, trades)| match trades {
-            Some(trades) => format!("{name}% takes {}", count(trades)),
+            Some(trades) => format!("{name}% takes {}", counted(trades, "trade")),
             None => format!("{name}% takes more than {}", count(last)),
         });
         format!(
@@ -73,7 +73,7 @@ impl Curved<'_> {
             amount(best.profit),
             counted(best.trade_count, "trade"),
             if rules.cash().is_some() { "its log return" } else { "that" },
-            needs.collect::<Vec<_>>().join(", ")
+            needs.map(|need| need.replace(' ', GLUE)).collect::<Vec<_>>().join(", ")
         )
     }
 }
@@ -113,7 +113,7 @@ impl Answer for Curved<'_> {
     fn show(&self, page: &mut Page, rules: &Rules) -> io::Result<()> {
         let (best, profits) = (self.curve.best(), self.curve.profits());
         if best.trade_count == 0 {
-            return page.say("No trade pays under these rules, so the profit is 0 for every limit.", PLAIN);
+            return page.say("Under these rules, it is best not to trade: the profit is 0.", PLAIN);
         }
         page.say(&self.in_words(rules), PLAIN)?;
         page.gap()?;

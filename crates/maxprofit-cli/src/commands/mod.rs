@@ -7,6 +7,8 @@ mod label;
 pub mod score;
 mod solve;
 
+use std::ffi::OsString;
+
 use clap::{Args, Parser, Subcommand};
 
 use crate::flags::{Inputs, OutputFlags, RuleFlags};
@@ -19,12 +21,11 @@ use crate::session::{Failure, Session};
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Use at most N threads; the answers never depend on it [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     #[command(flatten)]
     solve: Flags,
-    /// Use at most N threads; the answers never depend on it [default: all cores]
-    #[arg(long, global = true, value_name = "N", help_heading = "Options")]
-    #[arg(value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -46,7 +47,10 @@ enum Command {
     Explain(explain::ExplainFlags),
     /// A script that completes these commands and flags in your shell
     #[command(after_help = completions::EXAMPLES)]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will run the script
+        shell: clap_complete::Shell,
+    },
 }
 
 // Not a doc comment, which clap would take for the help of each command that has these flags.
@@ -61,6 +65,20 @@ struct Flags {
 }
 
 impl Cli {
+    /// Parses a command line, in which flags may also stand before the command.
+    pub fn from_args(mut args: Vec<OsString>) -> Result<Self, clap::Error> {
+        let only_flags = |args: &[OsString]| {
+            Self::try_parse_from(args)
+                .is_ok_and(|cli| cli.command.is_none() && cli.solve.inputs.files.is_empty())
+        };
+        let is_command = |at: usize| args[at].to_str().is_some_and(Command::has_subcommand);
+        let mut places = (2..args.len()).take_while(|&at| args[at - 1] != "--");
+        if let Some(at) = places.find(|&at| is_command(at) && only_flags(&args[..at])) {
+            args[1..=at].rotate_right(1);
+        }
+        Self::try_parse_from(args)
+    }
+
     pub fn run(self, session: &mut Session) -> Result<(), Failure> {
         let command = self.command.unwrap_or(Command::Solve(self.solve));
         let Some(threads) = self.threads else { return command.run(session) };

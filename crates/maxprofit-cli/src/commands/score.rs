@@ -9,9 +9,9 @@ use maxprofit_io::write::{Field, Kind, Rows};
 
 use super::Flags;
 use crate::flags::{RuleFlags, Strategy, StrategyFlags};
-use crate::render::figures::{counted, percent};
+use crate::render::figures::{amount, counted, percent};
 use crate::render::grid::{Column, Value};
-use crate::render::page::{BOLD, PLAIN, Page};
+use crate::render::page::{BOLD, DIM, PLAIN, Page};
 use crate::render::{self, Answer, Fields, fields};
 use crate::session::{Failure, Part, Session};
 
@@ -105,20 +105,14 @@ impl Scored<'_> {
 
     fn verdict(&self) -> String {
         let Score { strategy, buy_and_hold, best_same_count, .. } = &self.score;
-        let as_many = format!("{}, perfectly timed,", counted(strategy.trade_count, "trade"));
-        let measure = if self.rules.cash().is_some() { "log return" } else { "profit" };
+        let timed = format!("perfect timing of {}", counted(strategy.trade_count, "trade"));
+        let where_best = format!("where {timed} makes {}", amount(best_same_count.profit));
         let against_best = match strategy.capture(best_same_count) {
             _ if strategy.trade_count == 0 => "made no trade".to_owned(),
-            _ if best_same_count.trade_count == 0 => {
-                "traded where no trade pays under these rules".to_owned()
-            }
-            None => "lost all its cash".to_owned(),
-            Some(share) if share < 0.0 => {
-                format!("lost money: {} as much {measure} as {as_many} would have gained", percent(-share))
-            }
-            Some(share) => {
-                format!("captured {} of the {measure} that {as_many} would have made", percent(share))
-            }
+            _ if best_same_count.trade_count == 0 => "traded where the best is not to".to_owned(),
+            None => format!("lost all its cash, {where_best}"),
+            Some(..0.0) => format!("lost {}, {where_best}", amount(-strategy.profit)),
+            Some(share) => format!("captured {} of what {timed} makes", percent(share)),
         };
         let against_holding = match strategy.profit {
             profit if profit > buy_and_hold.profit => "did better than",
@@ -199,6 +193,8 @@ impl Answer for Scored<'_> {
             (of_all.into(), *best, self.captured(best)),
         ];
         page.outcomes(&self.rules, &rows)?;
+        let measure = if self.rules.cash().is_some() { "log return" } else { "profit" };
+        page.say(&format!("Captured is the strategy's {measure} as a share of that row's."), DIM)?;
         page.gap()?;
         page.say(&self.verdict(), PLAIN)?;
         if missed.is_empty() {

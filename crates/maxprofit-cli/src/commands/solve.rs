@@ -14,8 +14,8 @@ use crate::session::{Failure, Part, Session};
 
 pub const EXAMPLES: &str = "\
 Examples:
-  maxprofit --sample -k 5                  the five best trades in oil
-  maxprofit --prices 7,1,5,3,6,4 -k 1      a textbook problem
+  maxprofit --sample -k 5
+  maxprofit --prices 7,1,5,3,6,4 -k 1
   maxprofit AAPL.csv --cash 10000 --commission 0.1% --side both
   maxprofit downloads/ -k 3 --per year --summary
   maxprofit AAPL.csv --fee 2 -o trades.csv";
@@ -57,7 +57,10 @@ impl Answer for Solved<'_> {
 
     fn summary(&self) -> Vec<(Column, Value)> {
         let mut columns = best_in_brief(&self.best.outcome());
-        columns.push((Column::right("Buy and hold").spare(1), Value::Gain(self.best.buy_and_hold().profit)));
+        columns.push((
+            Column::right("Buy and hold").paired().spare(1),
+            Value::Gain(self.best.buy_and_hold().profit),
+        ));
         columns
     }
 
@@ -67,7 +70,7 @@ impl Answer for Solved<'_> {
         page.chart(&self.part, self.best.trades(), rules.cash().is_some())?;
         page.gap()?;
         if self.best.spans().is_empty() {
-            return page.say("No trade pays under these rules.", PLAIN);
+            return page.say("Under these rules, it is best not to trade.", PLAIN);
         }
         let trades = || self.best.trades().map(|trade| (self.part.in_series(trade), Value::Empty));
         page.trades(self.part.series, rules, trades)

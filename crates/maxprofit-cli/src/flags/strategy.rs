@@ -38,7 +38,7 @@ impl StrategyFlags {
             ));
         }
         session.protect(path);
-        let source = if path.is_file() {
+        let source = if !is_stdin(path) && (path.is_file() || !path.exists()) {
             Source::path(path)
         } else {
             // A pipe can be read only once.

@@ -7,12 +7,14 @@ use std::io;
 use anstyle::Style;
 use maxprofit::{Prices, Side, Trade};
 
-use super::figures::{Figures, count};
+use super::figures::{Figures, count, trade_return};
 use super::grid::when;
-use super::page::{DIM, GREEN, PLAIN, Page, RED};
+use super::page::{DIM, GLUE, GREEN, PLAIN, Page, RED};
 use crate::session::Part;
 
-const HEIGHT: usize = 12;
+const HEIGHT: usize = 13;
+/// The rows from one price on the axis to the next.
+const TICK: usize = 4;
 const WIDEST: usize = 120;
 const NARROWEST: usize = 16;
 /// A character has 2 by 4 dots. These are their bits in its code.
@@ -72,11 +74,7 @@ fn draw_line(prices: Prices, axes: &Axes) -> Vec<[Spot; HEIGHT]> {
 fn largest(trades: impl Iterator<Item = Trade>, most: usize, by_return: bool) -> Vec<Trade> {
     let mut largest: Vec<(f64, Trade)> = Vec::new();
     for trade in trades {
-        let size = if by_return {
-            trade.profit.ratio(trade.shares * trade.entry_price)
-        } else {
-            trade.profit.to_f64()
-        };
+        let size = if by_return { trade_return(&trade) } else { trade.profit.to_f64() };
         let size = size.unwrap_or(0.0);
         largest.insert(largest.partition_point(|(other, _)| *other >= size), (size, trade));
         largest.truncate(most);
@@ -98,14 +96,14 @@ impl Page<'_> {
         }
         let (low, high) =
             points(prices).fold((f64::MAX, f64::MIN), |(low, high), (_, at)| (low.min(at), high.max(at)));
-        let figures: Figures = [low.into(), high.into()].into_iter().collect();
-        let labels = [high, low].map(|price| figures.show(price.into()));
-        let margin = labels[0].len().max(labels[1].len());
+        let is_log = reinvests && high > 10.0 * low;
+        let labels = price_labels(low, high, is_log);
+        let margin = labels.iter().map(String::len).max().unwrap_or(0);
         let room = self.screen.width.unwrap_or(80).min(WIDEST).saturating_sub(margin + 2);
         if room < NARROWEST {
             return Ok(());
         }
-        let (width, is_log) = (room.min(8 * prices.len()), reinvests && high > 10.0 * low);
+        let width = room.min(8 * prices.len());
         let axes = Axes { bars: prices.len(), width, low, high, is_log };
         let (mut spots, mut colors) = (draw_line(prices, &axes), vec![DIM; width]);
 
@@ -122,10 +120,9 @@ impl Page<'_> {
         }
 
         self.gap()?;
-        for row in 0..HEIGHT {
-            let label = [0, HEIGHT - 1].iter().position(|&end| end == row).map(|end| labels[end].as_str());
-            let mut line = format!("{:>margin$} ", label.unwrap_or(""));
-            self.paint(&mut line, if label.is_some() { "┤" } else { "│" }, DIM);
+        for (row, label) in labels.iter().enumerate() {
+            let mut line = format!("{label:>margin$} ");
+            self.paint(&mut line, if label.is_empty() { "│" } else { "┤" }, DIM);
             for (column, &color) in spots.iter().zip(&colors) {
                 let (glyph, style) = glyph(column[row], color);
                 self.paint(&mut line, glyph.encode_utf8(&mut [0; 4]), style);
@@ -133,19 +130,49 @@ impl Page<'_> {
             self.line(&line)?;
         }
         let indent = " ".repeat(margin + 2);
-        let [first, last] = [0, prices.len() - 1]
-            .map(|bar| part.time(bar).map_or_else(|| format!("bar {}", part.index(bar)), when));
-        if let Some(rest) = width.checked_sub(first.len()).filter(|&rest| rest > last.len()) {
-            self.line(&format!("{indent}{first}{last:>rest$}"))?;
-        }
+        self.line(&format!("{indent}{}", time_labels(part, &axes)))?;
         let notes = [
             (all > 0).then(|| format!("{BUY} buy  {SELL} sell")),
             (marked.len() < all).then(|| format!("the {} largest of {} trades", marked.len(), count(all))),
             is_log.then(|| "log scale".to_owned()),
         ];
-        let legend = notes.into_iter().flatten().collect::<Vec<_>>().join("; ");
+        let legend =
+            notes.into_iter().flatten().map(|note| note.replace(' ', GLUE)).collect::<Vec<_>>().join("; ");
         if legend.is_empty() { Ok(()) } else { self.say_after(&indent, &legend, DIM) }
     }
+}
+
+/// One for each row, mostly empty.
+fn price_labels(low: f64, high: f64, is_log: bool) -> Vec<String> {
+    let figures: Figures = [low.into(), high.into()].into_iter().collect();
+    let mut labels = vec![String::new(); HEIGHT];
+    [labels[0], labels[HEIGHT - 1]] = [high, low].map(|price| figures.show(price.into()));
+    for row in (TICK..HEIGHT - 1).step_by(TICK) {
+        let depth = row as f64 / (HEIGHT - 1) as f64;
+        let price = if is_log { high * (low / high).powf(depth) } else { high + (low - high) * depth };
+        let label = figures.show(price.into());
+        if !labels.contains(&label) && !label.contains('e') {
+            labels[row] = label;
+        }
+    }
+    labels
+}
+
+/// The first and the last bar's time, and as many between as have room.
+fn time_labels(part: &Part, axes: &Axes) -> String {
+    let label = |bar: usize| part.time(bar).map_or_else(|| format!("bar {}", part.index(bar)), when);
+    let last = axes.bars - 1;
+    let steps = (axes.width / (2 * label(last).len() + 2)).clamp(1, last);
+    let mut line = String::new();
+    for bar in (0..=steps).map(|step| last * step / steps) {
+        let text = label(bar);
+        let start = (axes.x(bar) / 2).saturating_sub(text.len() / 2);
+        let start = axes.width.checked_sub(text.len()).map(|latest| start.min(latest));
+        if let Some(start) = start.filter(|&start| line.is_empty() || start > line.len()) {
+            line = format!("{line:start$}{text}");
+        }
+    }
+    line
 }
 
 fn glyph(spot: Spot, color: Style) -> (char, Style) {
@@ -182,7 +209,10 @@ mod tests {
         let rows: Vec<&str> = text.lines().skip(1).collect();
         assert!(rows[0].starts_with("145.31 ┤") && rows[0].contains(SELL), "{text}");
         assert!(rows[HEIGHT - 1].starts_with(" 10.25 ┤▲"), "{text}");
-        assert_eq!(rows[HEIGHT].split_whitespace().collect::<Vec<_>>(), ["1986-01-02", "2019-01-03"]);
+        assert!(
+            rows[HEIGHT].trim().starts_with("1986-01-02") && rows[HEIGHT].ends_with("2019-01-03"),
+            "{text}"
+        );
     }
 
     #[test]

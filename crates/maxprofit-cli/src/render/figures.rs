@@ -1,9 +1,9 @@
 //! Numbers as people read them: thousands marks, one count of decimals for a column, and powers of ten past that.
 
-use maxprofit::{Number, Outcome};
+use maxprofit::{Number, Outcome, Trade};
 
 /// A column that needs more decimals than this is rounded.
-const MOST_PLAIN_PLACES: usize = 8;
+const MOST_PLAIN_PLACES: usize = 4;
 
 /// A way to write some numbers so that their decimal points line up.
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +62,7 @@ impl Figures {
             return self.places;
         }
         let for_digits = |digits: f64, size: f64| (digits - 1.0 - size.log10().floor()) as usize;
-        let for_smallest = for_digits(4.0, self.smallest).min(MOST_PLAIN_PLACES);
+        let for_smallest = for_digits(4.0, self.smallest).min(8);
         for_digits(6.0, self.largest).max(for_smallest).clamp(2, 16).min(self.places)
     }
 }
@@ -97,6 +97,12 @@ pub fn amount(number: impl Into<Number>) -> String {
     Figures::from_iter([number]).show(number)
 }
 
+/// An amount that the user gave, which must not be rounded.
+pub fn in_full(number: impl Into<Number>) -> String {
+    let text = number.into().to_string();
+    if text.contains('e') { text } else { with_marks(&text) }
+}
+
 pub fn count(count: usize) -> String {
     with_marks(&count.to_string())
 }
@@ -118,10 +124,20 @@ pub fn percent(share: f64) -> String {
     }
 }
 
+/// `+12.5%`, `0.0%`, `-3.0%`.
+pub fn change(share: f64) -> String {
+    format!("{}{}", if share >= 5e-4 { "+" } else { "" }, percent(share))
+}
+
+/// A trade's profit as a share of what its shares were worth at the entry.
+pub fn trade_return(trade: &Trade) -> Option<f64> {
+    trade.profit.ratio(trade.shares * trade.entry_price)
+}
+
 /// What became of the starting cash: `+12.5%`, or `×1,500` once percentages stop meaning much.
 pub fn growth(outcome: &Outcome, start: Number) -> String {
     match (outcome.profit.ratio(start), outcome.log_return) {
-        (Some(gain), _) if gain < 99.0 => format!("{}{}", if gain >= 5e-4 { "+" } else { "" }, percent(gain)),
+        (Some(gain), _) if gain < 99.0 => change(gain),
         (Some(gain), _) if gain < 1e9 => format!("×{}", count((gain + 1.0).round() as usize)),
         (_, Some(log)) => {
             let power = log / std::f64::consts::LN_10;
@@ -156,6 +172,7 @@ mod tests {
     #[test]
     fn long_and_noisy_decimals_are_rounded() {
         assert_eq!(column(&exact("72.71607208251953 0.09944999963")), ["72.71607", "0.09945"]);
+        assert_eq!(column(&exact("7918.72965 44055.79005")), ["7,918.73", "44,055.79"]);
         assert_eq!(column(&[(0.3 - 0.1).into(), (-0.0).into()]), ["0.2", "0.0"]);
     }
 

@@ -65,15 +65,21 @@ pub struct Column {
     is_left: bool,
     /// On a narrow screen the highest goes first, and 0 never.
     spare: u8,
+    /// Whether it has the same decimals as the column before.
+    is_paired: bool,
 }
 
 impl Column {
     pub fn left(title: impl Into<Cow<'static, str>>) -> Self {
-        Self { title: title.into(), is_left: true, spare: 0 }
+        Self { title: title.into(), is_left: true, spare: 0, is_paired: false }
     }
 
     pub fn right(title: impl Into<Cow<'static, str>>) -> Self {
         Self { is_left: false, ..Self::left(title) }
+    }
+
+    pub fn paired(self) -> Self {
+        Self { is_paired: true, ..self }
     }
 
     pub fn spare(self, spare: u8) -> Self {
@@ -160,18 +166,20 @@ fn measure<'c, R: AsRef<[Value]>, I: Iterator<Item = R>>(
     columns: &'c [Column],
     rows: impl Fn() -> I,
 ) -> Vec<Shown<'c>> {
-    let start = |(at, column): (usize, &'c Column)| {
-        let title = column.title.split_once('\n').unwrap_or(("", &column.title)).into();
-        Shown { column, at, figures: Figures::default(), content: 0, title }
-    };
-    let mut shown: Vec<Shown> = columns.iter().enumerate().map(start).collect();
+    let mut figures = vec![Figures::default(); columns.len()];
+    let first_of_pair = |at: usize| at - usize::from(columns[at].is_paired);
     for row in rows() {
-        for (column, value) in shown.iter_mut().zip(row.as_ref()) {
+        for (at, value) in row.as_ref().iter().enumerate() {
             if let Value::Amount(number) | Value::Gain(number) = value {
-                column.figures.include(*number);
+                figures[first_of_pair(at)].include(*number);
             }
         }
     }
+    let start = |(at, column): (usize, &'c Column)| {
+        let title = column.title.split_once('\n').unwrap_or(("", &column.title)).into();
+        Shown { column, at, figures: figures[first_of_pair(at)], content: 0, title }
+    };
+    let mut shown: Vec<Shown> = columns.iter().enumerate().map(start).collect();
     for row in rows() {
         for (column, value) in shown.iter_mut().zip(row.as_ref()) {
             column.content = column.content.max(value.shown(&column.figures).0.width());

@@ -18,6 +18,9 @@ pub const RED: Style = AnsiColor::Red.on_default();
 /// Longer lines of prose are hard to read, however wide the screen.
 const PROSE_WIDTH: usize = 100;
 
+/// A space at which a line breaks only if it must.
+pub const GLUE: &str = "\u{a0}";
+
 /// What the output can show.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Screen {
@@ -82,7 +85,11 @@ impl<'o> Page<'o> {
     pub fn say_after(&mut self, lead: &str, text: &str, style: Style) -> io::Result<()> {
         let room = self.screen.width.map_or(PROSE_WIDTH, |width| width.min(PROSE_WIDTH));
         let mut lines: Vec<String> = Vec::new();
-        for word in printable(text).split(' ') {
+        let text = printable(text);
+        let pieces = |word| {
+            str::splitn(word, if lead.width() + str::width(word) > room { usize::MAX } else { 1 }, GLUE)
+        };
+        for word in text.split(' ').flat_map(pieces) {
             match lines.last_mut() {
                 Some(line) if lead.width() + line.width() + word.width() < room => line.extend([" ", word]),
                 _ => lines.push(word.to_owned()),
@@ -90,7 +97,7 @@ impl<'o> Page<'o> {
         }
         for (nth, words) in lines.iter().enumerate() {
             let mut line = if nth == 0 { lead.to_owned() } else { " ".repeat(lead.width()) };
-            self.paint(&mut line, words, style);
+            self.paint(&mut line, &words.replace(GLUE, " "), style);
             self.line(&line)?;
         }
         Ok(())

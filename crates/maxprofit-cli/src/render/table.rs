@@ -5,9 +5,9 @@ use std::io;
 use maxprofit::{Number, Outcome, Rules, Sides, Trade};
 use maxprofit_io::{SAMPLE_CREDIT, Series};
 
-use super::figures::{amount, count, counted, growth};
+use super::figures::{change, count, counted, growth, in_full, trade_return};
 use super::grid::{Column, Value, when};
-use super::page::{BOLD, DIM, PLAIN, Page, clipped};
+use super::page::{BOLD, DIM, GLUE, PLAIN, Page, clipped};
 use super::{Answer, fields};
 use crate::session::Part;
 
@@ -51,7 +51,8 @@ fn what_was_read(part: &Part) -> String {
     text += &format!(": {}", counted(prices.len(), "bar"));
     text.extend(part.series.column().map(|name| format!(" of column {}", clipped(name, NAME_WIDTH))));
     if let Some((first, last)) = part.time(0).zip(part.time(prices.len().saturating_sub(1))) {
-        text += &format!(", {} to {}", when(first), when(last));
+        let [first, last] = [first, last].map(|time| when(time).replace(' ', GLUE));
+        text += &format!(", {first} to {last}");
     }
     text.extend(
         Some(prices.missing()).filter(|&bars| bars > 0).map(|bars| format!(", {} missing", count(bars))),
@@ -66,7 +67,7 @@ fn in_words(rules: &Rules) -> String {
         Sides::Both => "long or short".to_owned(),
         side => format!("{side} only"),
     };
-    let sizing = match (rules.cash().map(amount), rules.lot()) {
+    let sizing = match (rules.cash().map(in_full), rules.lot()) {
         (None, _) => "one share".to_owned(),
         (Some(cash), _) if rules.compound() => format!("compounding from {cash}"),
         (Some(cash), 1) => format!("all in from {cash} in whole shares"),
@@ -76,14 +77,14 @@ fn in_words(rules: &Rules) -> String {
         limit.or(Some("any number of trades".into())),
         Some(side),
         Some(sizing),
-        (fee != 0).then(|| format!("a fee of {}", amount(fee))),
-        (rate != 0).then(|| format!("{}% commission", amount(rate * Number::from(100)))),
+        (fee != 0).then(|| format!("a fee of {}", in_full(fee))),
+        (rate != 0).then(|| format!("{}% commission", in_full(rate * Number::from(100)))),
         (fee == 0 && rate == 0).then(|| "no fees".into()),
         (rules.min_hold() > 1).then(|| format!("held at least {}", counted(rules.min_hold(), "bar"))),
         (rules.cooldown() > 0).then(|| format!("a cooldown of {}", counted(rules.cooldown(), "bar"))),
         (rules.cooldown() == 0 && !rules.same_bar()).then(|| "no entry on an exit bar".into()),
     ];
-    rules.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    rules.into_iter().flatten().map(|rule| rule.replace(' ', GLUE)).collect::<Vec<_>>().join(", ")
 }
 
 fn one_row_each(page: &mut Page, answers: &[impl Answer]) -> io::Result<()> {
@@ -128,7 +129,7 @@ impl Page<'_> {
             Column::left(""),
             Column::right("Trades"),
             Column::right("Profit").spare(rules.cash().map_or(0, |_| 1)),
-            Column::right("Final cash"),
+            Column::right("Final cash").paired(),
             Column::right("Return"),
             Column::right("Log return").spare(2),
             Column::right("Strategy captured"),
@@ -157,15 +158,16 @@ impl Page<'_> {
             false => Column::right(format!("{name} bar")),
         };
         let columns = [
-            Column::right("#").spare(4),
+            Column::right("#").spare(3),
             Column::left("Side").spare(if rules.side() == Sides::Both { 0 } else { 5 }),
             end("Entry"),
             end("Exit"),
             Column::right("Bars").spare(6),
             Column::right("Entry price").spare(2),
-            Column::right("Exit price").spare(2),
-            Column::right("Shares").spare(3),
+            Column::right("Exit price").paired().spare(2),
+            Column::right("Shares").spare(4),
             Column::right("Profit"),
+            Column::right("Return").spare(1),
             Column::right("Held"),
         ];
         let bar = |bar: usize| series.time(bar).map_or(Value::Count(bar), Value::Time);
@@ -180,6 +182,9 @@ impl Page<'_> {
                 Value::Amount(trade.exit_price),
                 Value::maybe(rules.cash(), |_| Value::Amount(trade.shares)),
                 Value::Gain(trade.profit),
+                Value::maybe(rules.cash().and_then(|_| trade_return(&trade)), |gain| {
+                    Value::text(change(gain))
+                }),
                 held,
             ]
         };

@@ -8,7 +8,7 @@ use maxprofit::{Number, Trade};
 use super::Explained;
 use crate::render::figures::{Figures, amount, counted};
 use crate::render::grid::{Column, Value, when};
-use crate::render::page::{BOLD, DIM, GREEN, PLAIN, Page};
+use crate::render::page::{BOLD, DIM, GLUE, GREEN, PLAIN, Page};
 
 /// What a cell means, its recurrence, and why.
 type Step = (&'static str, &'static str, &'static str);
@@ -42,7 +42,7 @@ const ALWAYS_SHOWN: usize = 3;
 pub(super) fn show(explained: &Explained, page: &mut Page) -> io::Result<()> {
     for (meaning, recurrence, reason) in if explained.local.is_some() { &LOCAL_GLOBAL[..] } else { &TABLE } {
         page.say(meaning, PLAIN)?;
-        page.say_after("    ", recurrence, BOLD)?;
+        page.say_after("    ", &in_one_piece(recurrence), BOLD)?;
         page.say(reason, PLAIN)?;
         page.gap()?;
     }
@@ -59,7 +59,7 @@ pub(super) fn show(explained: &Explained, page: &mut Page) -> io::Result<()> {
             Some(local) => through_local(local, &explained.total, &trade, nth + 1),
             None => vec![("  ", in_one_jump(&explained.total, &trade, nth + 1))],
         };
-        steps.iter().try_for_each(|(lead, step)| page.say_after(lead, step, PLAIN))?;
+        steps.iter().try_for_each(|(lead, step)| page.say_after(lead, &in_one_piece(step), PLAIN))?;
     }
     let (i, j, trades) = (explained.total.len() - 1, last_row.len() - 1, explained.best.spans().len());
     let spare = match trades {
@@ -115,6 +115,11 @@ fn tables(explained: &Explained, page: &mut Page) -> io::Result<()> {
         (prices.missing() > 0).then_some("A missing bar (-) repeats a neighbour's price."),
     ];
     page.say(&notes.into_iter().flatten().collect::<Vec<_>>().join(" "), DIM)
+}
+
+/// Keeps each sum on one line.
+fn in_one_piece(formula: &str) -> String {
+    formula.replace(" + ", &format!("{GLUE}+{GLUE}")).replace(" - ", &format!("{GLUE}-{GLUE}"))
 }
 
 /// `(5 - 1)`, or `(5 - (-1))`.
