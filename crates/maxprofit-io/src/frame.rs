@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use jiff::tz::TimeZone;
-use rayon::prelude::*;
 
 use crate::column::Column;
 use crate::error::{Error, Result, quoted};
 use crate::options::ReadOptions;
 use crate::roles::{self, names};
+use crate::spread;
 use crate::table::{Cell, Head, MAX_COLUMNS, Origin, Scan, Table, Want, sample_size, too_many_columns};
 use crate::time::{CALENDAR, Time, Zone};
 
@@ -150,11 +150,7 @@ impl<'a> Frame<'a> {
                 });
                 column
             };
-            Ok(Scan::of_columns(
-                wants.par_iter().with_min_len(1 + 20_000 / (rows + 1)).map(parse).collect(),
-                rows,
-                0,
-            ))
+            Ok(Scan::of_columns(spread::map(rows * wants.len(), wants, parse), rows, 0))
         }))
     }
 }

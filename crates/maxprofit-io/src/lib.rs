@@ -28,6 +28,7 @@ mod reading;
 mod roles;
 mod series;
 mod source;
+mod spread;
 mod table;
 mod time;
 mod trades;
@@ -41,3 +42,10 @@ pub use series::{Series, Window};
 pub use source::{SAMPLE_CREDIT, Source};
 pub use time::Time;
 pub use trades::{ListedTrade, TradeList, read_positions, read_trades};
+
+/// Settings for a property test that tries the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(4);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
-use crate::assemble::{self, Outcome};
+use crate::assemble::{self, Label, Outcome};
 use crate::error::{Error, counted, printable, quoted, some_of};
 use crate::open::{self, Progress, Purpose};
 use crate::options::ReadOptions;
 use crate::series::Series;
-use crate::source::{Kind, Source, is_data_file, is_hidden};
+use crate::source::{Kind, Source, is_data_file, is_hidden, tell_apart};
+use crate::spread;
 
 /// All that came of reading. A bad file or series is an error here, and costs the others nothing.
 #[derive(Clone, Debug, Default)]
@@ -52,10 +51,13 @@ pub fn read_with_progress(
         .zip(&found)
         .flat_map(|(source, files)| files.as_deref().unwrap_or(std::slice::from_ref(source)));
     let sources: Vec<&Source> = each.collect();
-    let progress = Progress::new(sources.iter().map(|source| open::size(source)).sum(), progress);
-    let read_one = |source: &&Source| {
+    let mut labels: Vec<Label> = sources.iter().map(|source| source.label()).collect();
+    tell_apart(&mut labels);
+    let size: Option<u64> = sources.iter().map(|source| open::size(source)).sum();
+    let progress = Progress::new(size, progress);
+    let read_one = |(source, label): (&&Source, &Label)| {
         let mut outcomes = Vec::new();
-        open::tables(source, options, Purpose::Prices, &progress, &mut |label, table| {
+        open::tables(source, label, options, Purpose::Prices, &progress, &mut |label, table| {
             let failed = |error| Outcome { errors: vec![error], ..Outcome::default() };
             outcomes.push((
                 label.source.clone(),
@@ -64,10 +66,8 @@ pub fn read_with_progress(
         });
         outcomes
     };
-    let outcomes = match &sources[..] {
-        [only] => read_one(only),
-        many => many.par_iter().with_max_len(1).flat_map_iter(read_one).collect(),
-    };
+    let cells = size.map_or(usize::MAX, |bytes| bytes as usize / 4);
+    let outcomes = spread::map(cells, sources.iter().zip(&labels), read_one).into_iter().flatten();
 
     let (mut matched, mut unwanted) = (vec![false; options.symbols.len()], Vec::new());
     for (source, outcome) in outcomes {

@@ -1,6 +1,7 @@
 //! Where prices come from.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::assemble::Label;
@@ -9,6 +10,9 @@ use crate::frame::Frame;
 /// What the built-in series is, and whose.
 pub const SAMPLE_CREDIT: &str = "WTI crude oil, daily spot prices in US dollars a barrel, 1986 to 2019. Public domain; US Energy Information Administration.";
 
+pub(crate) const SAMPLE_NAME: &str = "--sample";
+/// The symbol of a series from a source without a name.
+pub(crate) const UNNAMED: &str = "prices";
 const SAMPLE: &[u8] = include_bytes!("../data/wti.csv.gz");
 
 /// Something to read. Its format is told by its content, not by its name.
@@ -50,7 +54,7 @@ impl<'a> Source<'a> {
 
     /// The built-in series. See [`SAMPLE_CREDIT`].
     pub fn sample() -> Self {
-        Self(Kind::Bytes { name: "--sample".into(), stem: "WTI".into(), bytes: SAMPLE.into() })
+        Self(Kind::Bytes { name: SAMPLE_NAME.into(), stem: "WTI".into(), bytes: SAMPLE.into() })
     }
 
     /// The content of a file that is already in memory, with a name for messages and for its symbol.
@@ -65,7 +69,7 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn label(&self) -> Label {
-        let unnamed = |source: &str| Label { source: source.into(), stem: "prices".into() };
+        let unnamed = |source: &str| Label { source: source.into(), stem: UNNAMED.into() };
         match &self.0 {
             Kind::Path(path) => {
                 Label { source: path.to_string_lossy().into(), stem: stem(&path.to_string_lossy()) }
@@ -95,6 +99,21 @@ pub(crate) fn stem(name: &str) -> String {
         path = Path::new(stem);
     }
     path.to_string_lossy().into_owned()
+}
+
+/// Gives files of one name their folders, as in `AAPL/daily` and `MSFT/daily`.
+pub(crate) fn tell_apart(labels: &mut [Label]) {
+    let folder =
+        |label: &Label| Some(Path::new(&*label.source).parent()?.file_name()?.to_string_lossy().into_owned());
+    let mut folders = HashMap::<String, HashSet<_>>::new();
+    for label in &*labels {
+        folders.entry(label.stem.clone()).or_default().insert(folder(label));
+    }
+    for label in labels.iter_mut().filter(|label| folders[&label.stem].len() > 1) {
+        if let Some(folder) = folder(label) {
+            label.stem = format!("{folder}/{}", label.stem);
+        }
+    }
 }
 
 /// Whether a name in a folder or an archive is one that programs hide or leave behind.

@@ -1,12 +1,11 @@
 //! What a user should know about a series before trusting its best trades. Each kind gets one warning a file.
 
-use rayon::prelude::*;
-
 use super::order::any_pair;
 use crate::column::{Times, Values};
 use crate::error::{Error, Place, Result, counted, some_of};
 use crate::roles::names::Role;
 use crate::series::Series;
+use crate::spread;
 use crate::time::{DAY, HOUR, Time};
 
 #[derive(Default)]
@@ -27,8 +26,9 @@ pub(super) fn inspect(
     let (prices, times) = series.columns();
     let mut findings =
         Findings { bars: series.len(), missing: series.prices().missing(), disorder, ..Findings::default() };
-    let Some(times) = times else { return Ok(findings) };
-    if let Some((first, second)) = repeated_day(times, prices) {
+    if let Some(times) = times
+        && let Some((first, second)) = repeated_day(times, prices)
+    {
         let time = times.get(second);
         if time.is_date() {
             let mut places = [place(first), place(second)];
@@ -42,7 +42,9 @@ pub(super) fn inspect(
         }
         findings.repeated_day = Some(time);
     }
-    findings.split = (role != Some(Role::Adjusted)).then(|| split(times, prices)).flatten();
+    // A bare list of numbers is no company's share price.
+    let may_split = role.map_or(times.is_some(), |role| role != Role::Adjusted);
+    findings.split = may_split.then(|| split(times, prices)).flatten();
     Ok(findings)
 }
 
@@ -60,7 +62,7 @@ fn repeated_day(times: &Times, prices: &Values) -> Option<(usize, usize)> {
 }
 
 /// The first jump overnight by nearly a whole ratio, between calm bars. Wild series do not warn.
-fn split(times: &Times, prices: &Values) -> Option<String> {
+fn split(times: Option<&Times>, prices: &Values) -> Option<String> {
     let ratio = |bar: usize| {
         let bar = Some(bar).filter(|bar| (1..prices.len()).contains(bar))?;
         let (before, after) = (prices.float(bar - 1)?, prices.float(bar)?);
@@ -68,9 +70,9 @@ fn split(times: &Times, prices: &Values) -> Option<String> {
     };
     let is_split = |bar: usize| {
         let size = ratio(bar).map(|ratio| ratio.max(1.0 / ratio))?;
-        if size < 1.84
+        if !(1.84..1080.0).contains(&size)
             || (size / size.round() - 1.0).abs() > 0.08
-            || times.micros[bar] - times.micros[bar - 1] < 6 * HOUR
+            || times.is_some_and(|times| times.micros[bar] - times.micros[bar - 1] < 6 * HOUR)
         {
             return None;
         }
@@ -81,15 +83,17 @@ fn split(times: &Times, prices: &Values) -> Option<String> {
         (around.peek().is_some() && around.all(|ratio| (0.85..1.18).contains(&ratio)) && !is_fine)
             .then_some((bar, size.round()))
     };
-    const STRIDE: usize = 1 << 16;
-    let (bar, size) = (0..prices.len().div_ceil(STRIDE)).into_par_iter().find_map_first(|block| {
-        let mut bars = (block * STRIDE).max(1)..prices.len().min((block + 1) * STRIDE);
-        prices.may_jump(bars.start - 1..bars.end).then(|| bars.find_map(is_split)).flatten()
-    })?;
+    let in_stride = |bars: std::ops::Range<usize>| {
+        prices
+            .may_jump(bars.start.saturating_sub(1)..bars.end)
+            .then(|| bars.into_iter().find_map(is_split))?
+    };
+    let (bar, size) = spread::strides(prices.len(), in_stride).into_iter().flatten().next()?;
     let [before, after] = [bar - 1, bar]
         .map(|bar| prices.prices().bid(bar).map_or_else(String::new, |price| price.to_string()));
     let (new, old) = if ratio(bar)? > 1.0 { (size, 1.0) } else { (1.0, size) };
-    Some(format!("goes from {before} to {after} on {}, like a {new}-for-{old} split", times.get(bar)))
+    let when = times.map_or(format!("bar {bar}"), |times| times.get(bar).to_string());
+    Some(format!("goes from {before} to {after} on {when}, like a {new}-for-{old} split"))
 }
 
 /// The warnings for the series of one table, given with their symbols.

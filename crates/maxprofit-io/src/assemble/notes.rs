@@ -1,10 +1,10 @@
 //! Tells the rows that are bars from closing notes, totals and comments.
 //!
-//! A note is a row at the end that has no time. A damaged date is not a note: it has digits and a price beside
-//! it, or no letters at all, and stays to be reported.
+//! A note is a row at the end that has no time. A damaged date is not a note: it is largely digits and has a price
+//! beside it, or no letters at all, and stays to be reported.
 
 use super::Scanned;
-use crate::column::{Column, Kind, TimeColumn, Uniform};
+use crate::column::{Column, Fault, Kind, TimeColumn, Uniform};
 use crate::error::quoted;
 use crate::roles::names::is_total;
 
@@ -54,8 +54,9 @@ pub(crate) fn kept_rows(
         }
     }
     for fault in first.faults().iter().rev().take_while(|_| scanned.head.may_have_notes()) {
-        let numbered = fault.text.contains(|c: char| c.is_ascii_digit());
-        let damaged = numbered && (has_price(fault.row) || !fault.text.contains(char::is_alphabetic));
+        let [digits, letters] =
+            [char::is_numeric, char::is_alphabetic].map(|is| fault.text.matches(is).count());
+        let damaged = digits > 0 && (letters == 0 || has_price(fault.row) && digits * 3 >= letters);
         if fault.row + 1 != kept.end || damaged {
             break;
         }
@@ -67,16 +68,15 @@ pub(crate) fn kept_rows(
             ));
         }
     }
-    if time.is_some() {
-        let is_void =
-            |fault: &&crate::column::Fault| fault.why == TimeColumn::MISSING || fault.text.starts_with("# ");
-        kept.skipped = first
-            .faults()
-            .iter()
-            .filter(is_void)
-            .map(|fault| fault.row)
-            .filter(|&row| row < kept.end && !has_price(row))
-            .collect();
+    if let Some(time) = time {
+        // Files that were joined end to end repeat their header.
+        let is_void = |fault: &&Fault| {
+            fault.why == TimeColumn::MISSING
+                || fault.text.starts_with("# ")
+                || *fault.text == scanned.head.names[time].text
+        };
+        let void = first.faults().iter().filter(is_void).map(|fault| fault.row);
+        kept.skipped = void.filter(|&row| row < kept.end && !has_price(row)).collect();
     }
     scanned.head.warnings.extend(warning);
     kept

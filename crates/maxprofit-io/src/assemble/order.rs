@@ -7,6 +7,7 @@ use jiff::civil::Weekday;
 use rayon::prelude::*;
 
 use crate::column::{Meaning, Times};
+use crate::spread;
 use crate::time::{DAY, HOUR, MINUTE, Time, Zone, date_of};
 
 /// The row of its table that each bar came from.
@@ -79,16 +80,19 @@ fn first_step_back(
 
 /// Whether any two neighbours pass `test`, at the speed of memory.
 pub(super) fn any_pair(values: &[i64], test: impl Fn(i64, i64) -> bool + Sync) -> bool {
-    const STRIDE: usize = 1 << 16;
-    (0..values.len().div_ceil(STRIDE)).into_par_iter().any(|block| {
-        let block = &values[block * STRIDE..values.len().min((block + 1) * STRIDE + 1)];
+    let in_stride = |rows: std::ops::Range<usize>| {
+        let block = &values[rows.start.saturating_sub(1)..rows.end];
         block.iter().zip(&block[1..]).fold(false, |any, (&a, &b)| any | test(a, b))
-    })
+    };
+    spread::strides(values.len(), in_stride).contains(&true)
 }
 
 pub(super) fn of(times: &Times, meaning: Meaning) -> Order {
     if !any_pair(&times.micros, |a, b| a >= b) {
         return Order::OldestFirst;
+    }
+    if !any_pair(&times.micros, |a, b| a <= b) && times.len() > 2 {
+        return Order::NewestFirst;
     }
     let Some(first) = first_step_back(times, meaning, 0..times.len()) else { return Order::OldestFirst };
     let Some(last) = first_step_back(times, meaning, (0..times.len()).rev()) else {
@@ -108,6 +112,11 @@ pub(super) fn of(times: &Times, meaning: Meaning) -> Order {
 /// The rows by time. Equal times keep their order.
 pub(super) fn sorted(times: &Times) -> Vec<u32> {
     let mut rows: Vec<u32> = (0..times.len() as u32).collect();
-    rows.par_sort_by_key(|&row| key(times, row as usize));
+    let by_time = |&row: &u32| key(times, row as usize);
+    if rows.len() > spread::STRIDE {
+        rows.par_sort_by_key(by_time);
+    } else {
+        rows.sort_by_key(by_time);
+    }
     rows
 }

@@ -23,7 +23,7 @@ impl Quotes {
     ) -> (Result<Self>, Faults) {
         let mut faults = Vec::new();
         let finish = |(column, mut numbers): (usize, NumberColumn)| {
-            faults.extend(numbers.faults.drain(..).map(|fault| (column, fault)));
+            faults.extend(numbers.faults.drain(..).map(|fault| (Some(column), fault)));
             let (values, doubt) = numbers.finish(hint).map_err(|fault| scanned.blame(column, &fault))?;
             let warning = doubt.map(|cell| scanned.blame(column, &cell).to_string());
             scanned.head.warnings.extend(warning);

@@ -19,8 +19,8 @@ pub(crate) struct Scanned {
     columns: HashMap<(usize, Kind), Vec<Column>>,
 }
 
-/// Bad cells, each with its column.
-pub(crate) type Faults = Vec<(usize, Fault)>;
+/// Bad cells, each with its column, and bad rows, without one.
+pub(crate) type Faults = Vec<(Option<usize>, Fault)>;
 
 impl Scanned {
     pub fn new(table: Table, wants: &[Want]) -> Result<Self> {
@@ -37,8 +37,8 @@ impl Scanned {
             let cells = wants
                 .iter()
                 .zip(&scan.columns)
-                .filter_map(|(want, column)| Some((want.column, column.faults().first()?)));
-            let faults = scanned.misshapen.first().map(|fault| (usize::MAX, fault)).into_iter().chain(cells);
+                .filter_map(|(want, column)| Some((Some(want.column), column.faults().first()?)));
+            let faults = scanned.misshapen.first().map(|fault| (None, fault)).into_iter().chain(cells);
             if let Some((column, fault)) = faults.min_by_key(|(_, fault)| fault.row) {
                 return Err(scanned.blame(column, fault));
             }
@@ -53,11 +53,13 @@ impl Scanned {
         Place { unit: self.head.unit(), number: self.lines.of(row) }
     }
 
-    /// The error for a bad cell, or for a bad row if `column` is none of the table's.
-    pub fn blame(&self, column: usize, fault: &Fault) -> Error {
+    /// The error for a bad cell, or without a column for a bad row.
+    pub fn blame(&self, column: impl Into<Option<usize>>, fault: &Fault) -> Error {
         let error = Error::new(fault.message()).at(self.place(fault.row));
-        let worth_naming = column < self.head.width() && (self.head.has_header() || self.head.width() > 1);
-        if worth_naming { error.in_column(&self.head.title(column)) } else { error }
+        match column.into().filter(|_| self.head.width() > 1 || self.head.has_header()) {
+            Some(column) => error.in_column(&self.head.title(column)),
+            None => error,
+        }
     }
 
     pub fn peek(&self, column: usize, kind: Kind) -> Option<&Column> {
@@ -94,6 +96,21 @@ impl Scanned {
         (labels.ids, labels.words.iter().map(|word| decoded(word)).collect())
     }
 
+    /// The column of dates, or one joined from the columns of year, month and day.
+    fn dates(&mut self, columns: TimeColumns) -> TimeColumn {
+        if columns.month_and_day[0].is_none() {
+            return self.time_column(columns.time);
+        }
+        let parts =
+            Vec::from_iter(TimeColumns { clock: None, ..columns }.columns().map(|part| self.labels(part)));
+        let mut dates = TimeColumn::default();
+        for row in 0..self.rows {
+            let words = Vec::from_iter(parts.iter().map(|(ids, words)| &*words[ids.get(row) as usize]));
+            dates.push_text(words.join("-").as_bytes());
+        }
+        dates
+    }
+
     /// The times of all rows, and the cells that are none.
     pub fn times(
         &mut self,
@@ -101,15 +118,14 @@ impl Scanned {
         order: Option<DateOrder>,
         series: &Uniform<u32>,
     ) -> Result<(Option<(Times, Meaning)>, Faults)> {
-        let Some(TimeColumns { time, clock }) = columns else { return Ok((None, Vec::new())) };
-        let finished = self.time_column(time).finish(order, series);
+        let Some(columns @ TimeColumns { time, clock, .. }) = columns else { return Ok((None, Vec::new())) };
+        let finished = self.dates(columns).finish(order, series);
         let (mut times, meaning, faults) = finished.map_err(|fault| self.blame(time, &fault))?;
-        let mut faults: Faults = faults.into_iter().map(|fault| (time, fault)).collect();
+        let mut faults: Faults = faults.into_iter().map(|fault| (Some(time), fault)).collect();
         if let Some(clock) = clock.filter(|_| meaning == Meaning::Dates) {
             let (clocks, bad) = self.time_column(clock).finish_clocks();
-            faults.extend(bad.into_iter().map(|fault| (clock, fault)));
             let late = times.add_clocks(&clocks);
-            faults.extend(late.into_iter().map(|fault| (clock, fault)));
+            faults.extend(bad.into_iter().chain(late).map(|fault| (Some(clock), fault)));
         }
         Ok((Some((times, meaning)), faults))
     }

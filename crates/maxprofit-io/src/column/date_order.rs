@@ -32,7 +32,7 @@ impl Evidence {
         if fits == [false; 3] {
             return false;
         }
-        let cell = || Fault::new(row, &Cell::Text(text.as_bytes().into()), "");
+        let cell = || Fault::told(row, text, "");
         for (against, _) in self.against.iter_mut().zip(fits).filter(|(_, fits)| !fits) {
             against.get_or_insert_with(cell);
         }
@@ -101,7 +101,7 @@ fn span(rows: &Times, order: DateOrder) -> i64 {
 
 fn decide(column: &TimeColumn, first: &Fault, series: &Uniform<u32>) -> Result<DateOrder, Fault> {
     let (rows, evidence) = (&column.rows, &column.triples);
-    let blame = |cell: &Fault, why: String| Fault { why: why.into(), ..cell.clone() };
+
     let mut left: Vec<DateOrder> =
         ORDERS.into_iter().filter(|&order| evidence.against[order as usize].is_none()).collect();
     // Nearly every date with a short year also reads year first. That reading is rare, so it only competes
@@ -115,10 +115,9 @@ fn decide(column: &TimeColumn, first: &Fault, series: &Uniform<u32>) -> Result<D
     {
         let (early, late) =
             if day_first.row < month_first.row { (day_first, month_first) } else { (month_first, day_first) };
-        return Err(blame(
-            late,
-            format!("has day and month in another order than \"{}\" above it", early.text),
-        ));
+        return Err(
+            late.because(format!("has day and month in another order than \"{}\" above it", early.text))
+        );
     }
     if evidence.dotted && left.contains(&Dmy) {
         left.retain(|&order| order != Mdy);
@@ -134,13 +133,10 @@ fn decide(column: &TimeColumn, first: &Fault, series: &Uniform<u32>) -> Result<D
         _ => {
             let flags: Vec<String> =
                 left.iter().map(|order| format!("--date-order {order:?}").to_lowercase()).collect();
-            Err(blame(
-                first,
-                format!(
-                    "can be read in more than one order, and no row settles which; give {}",
-                    flags.join(" or ")
-                ),
-            ))
+            Err(first.because(format!(
+                "can be read in more than one order, and no row settles which; give {}",
+                flags.join(" or ")
+            )))
         }
     }
 }
@@ -155,7 +151,7 @@ pub(super) fn settle(
     let order = given.map_or_else(|| decide(column, first, series), Ok)?;
     if let Some(cell) = &column.triples.against[order as usize] {
         let why = format!("is not a date with --date-order {order:?}").to_lowercase();
-        return Err(Fault { why: why.into(), ..cell.clone() });
+        return Err(cell.because(why));
     }
     let mut day = reader(order);
     column.rows.convert(|row, packed, tag| {

@@ -12,6 +12,8 @@ mod times;
 mod uniform;
 mod values;
 
+use std::borrow::Cow;
+
 pub(crate) use labels::LabelColumn;
 pub(crate) use numbers::{MarkHint, NumberColumn};
 pub(crate) use times::{Meaning, TimeColumn, Times};
@@ -26,12 +28,21 @@ use crate::table::Cell;
 pub(crate) struct Fault {
     pub row: usize,
     pub text: Box<str>,
-    pub why: std::borrow::Cow<'static, str>,
+    pub why: Cow<'static, str>,
 }
 
 impl Fault {
     pub fn new(row: usize, cell: &Cell, why: &'static str) -> Self {
-        Self { row, text: cell.text().chars().take(64).collect(), why: why.into() }
+        Self::told(row, &cell.text(), why)
+    }
+
+    pub fn told(row: usize, text: &str, why: impl Into<Cow<'static, str>>) -> Self {
+        Self { row, text: text.chars().take(64).collect(), why: why.into() }
+    }
+
+    /// The same cell, at fault for another reason.
+    pub fn because(&self, why: impl Into<Cow<'static, str>>) -> Self {
+        Self::told(self.row, &self.text, why)
     }
 
     pub fn message(&self) -> String {

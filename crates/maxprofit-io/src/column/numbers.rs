@@ -2,11 +2,12 @@
 //!
 //! When the last row is in, the column decides its decimal mark and moves all rows to one scale, in place.
 
-use rayon::prelude::*;
+use std::ops::Range;
 
 use super::{Fault, Uniform, Values, join};
 use crate::options::DecimalMark::{self, Comma, Point};
 use crate::parse::number::{self, MAX_PLACES, MAX_PRICE, NOT_A_NUMBER, OUT_OF_RANGE, Shows, Value};
+use crate::spread::{self, STRIDE};
 use crate::table::Cell;
 
 /// A form up to `MAX_PLACES` is a count of decimal places. These are the others.
@@ -21,9 +22,6 @@ mod form {
     pub const MISSING: u8 = 44;
     pub const COUNT: usize = 64;
 }
-
-/// Rows to a task, large enough that a small file stays on one thread.
-const STRIDE: usize = 1 << 16;
 
 #[derive(Default)]
 pub(crate) struct NumberColumn {
@@ -137,8 +135,8 @@ impl NumberColumn {
             Value::Float(value) => self.push_floats(&[value]),
             Value::Exact { units, places } => match i64::try_from(units) {
                 _ if places > MAX_PLACES => self.push_floats(&[Values::to_float(units, places)]),
-                Ok(units) => self.store(units, places),
-                Err(_) => {
+                Ok(units) if units != i64::MIN => self.store(units, places),
+                _ => {
                     self.store(self.wide.len() as i64, form::WIDE);
                     self.wide.push((units, places));
                 }
@@ -183,11 +181,6 @@ impl NumberColumn {
         }
     }
 
-    /// Whether no cell holds anything, good or bad.
-    pub fn is_blank(&self) -> bool {
-        self.faults.is_empty() && !(0..self.len()).any(|row| self.has_value(row))
-    }
-
     pub fn is_zero(&self, row: usize) -> bool {
         self.digits[row] == 0 && !matches!(self.forms.get(row), form::MISSING | form::WIDE)
     }
@@ -205,13 +198,13 @@ impl NumberColumn {
     /// The decimal mark, and the cell to warn about if only custom made its mark a thousands mark.
     fn mark(&self, hint: MarkHint) -> Result<(DecimalMark, Option<Fault>), Fault> {
         let [point, comma, either_point, either_comma] = &self.witnesses;
-        let blame = |cell: &Fault, why: String| Fault { why: why.into(), ..cell.clone() };
+
         let mark = match (hint.given, point, comma) {
             (Some(Point), _, Some(cell)) => {
-                return Err(blame(cell, "is not a number with --decimal point".into()));
+                return Err(cell.because("is not a number with --decimal point"));
             }
             (Some(Comma), Some(cell), _) => {
-                return Err(blame(cell, "is not a number with --decimal comma".into()));
+                return Err(cell.because("is not a number with --decimal comma"));
             }
             (None, Some(point), Some(comma)) => {
                 let (first, cell) = if point.row < comma.row { (point, comma) } else { (comma, point) };
@@ -219,7 +212,7 @@ impl NumberColumn {
                     "has another decimal mark than \"{}\" above it; a column must keep to one",
                     first.text
                 );
-                return Err(blame(cell, why));
+                return Err(cell.because(why));
             }
             (Some(mark), ..) => mark,
             (None, Some(_), None) => Point,
@@ -238,10 +231,10 @@ impl NumberColumn {
                 }
                 let ask = "could have a decimal mark or a thousands mark, and no other cell tells which; \
                            give --decimal point or --decimal comma";
-                let mark = custom.ok_or_else(|| blame(cell, ask.into()))?;
+                let mark = custom.ok_or_else(|| cell.because(ask))?;
                 let doubt =
                     "was read with a thousands comma; if that is a decimal comma, give --decimal comma";
-                return Ok((mark, (mark != written).then(|| blame(cell, doubt.into()))));
+                return Ok((mark, (mark != written).then(|| cell.because(doubt))));
             }
         };
         Ok((mark, None))
@@ -273,14 +266,10 @@ impl NumberColumn {
         };
         let widened =
             |row| decimal(row).map_or(Some(i128::MIN), |(units, own)| Values::scaled(units, places - own));
-        let rows = || (0..self.len()).into_par_iter().with_min_len(STRIDE);
-        if exact && rows().all(|row| widened(row).is_some()) {
-            return Ok((
-                Values::Wide(rows().map(|row| widened(row).unwrap_or(i128::MIN)).collect(), places),
-                doubt,
-            ));
+        if let Some(units) = (0..self.len()).map(|row| widened(row).filter(|_| exact)).collect() {
+            return Ok((Values::Wide(units, places), doubt));
         }
-        let floats = rows().map(|row| match self.forms.get(row) {
+        let floats = (0..self.len()).map(|row| match self.forms.get(row) {
             form::FLOAT => f64::from_bits(self.digits[row] as u64),
             _ => decimal(row).map_or(f64::NAN, |(units, places)| Values::to_float(units, places)),
         });
@@ -292,20 +281,26 @@ impl NumberColumn {
         let factors: [i64; form::COUNT] =
             std::array::from_fn(|form| 10i64.checked_pow(shift(form as u8).into()).unwrap_or(0));
         let limits = factors.map(|factor| i64::MAX.checked_div(factor).unwrap_or(0) as u64);
-        let form_of =
-            |block: usize, row: usize| usize::from(self.forms.get(block * STRIDE + row)) % form::COUNT;
-        let fits = self.digits.par_chunks(STRIDE).enumerate().all(|(block, rows)| {
-            rows.iter().enumerate().all(|(row, digits)| digits.unsigned_abs() <= limits[form_of(block, row)])
-        });
-        if fits {
-            self.digits.par_chunks_mut(STRIDE).enumerate().for_each(|(block, rows)| {
-                for (row, digits) in rows.iter_mut().enumerate() {
-                    let form = form_of(block, row);
-                    *digits =
-                        if form == usize::from(form::MISSING) { i64::MIN } else { *digits * factors[form] };
-                }
-            });
+        let form_of = |row: usize| usize::from(self.forms.get(row)) % form::COUNT;
+        // Mostly even the largest digits bear the largest shift, which a pass without branches shows.
+        let least = (0..form::COUNT).filter(|form| self.seen >> form & 1 == 1).map(|form| limits[form]).min();
+        let fits = |mut rows: Range<usize>| {
+            Some(self.digits[rows.clone()].iter().fold(0, |bits, digits| bits | digits.unsigned_abs()))
+                <= least
+                || rows.all(|row| self.digits[row].unsigned_abs() <= limits[form_of(row)])
+        };
+        if least == Some(i64::MAX as u64) && self.seen >> form::MISSING & 1 == 0 {
+            return true;
         }
-        fits
+        if spread::strides(self.len(), fits).contains(&false) {
+            return false;
+        }
+        spread::map(self.digits.len(), self.digits.chunks_mut(STRIDE).enumerate(), |(stride, rows)| {
+            for (row, digits) in (stride * STRIDE..).zip(rows) {
+                let form = form_of(row);
+                *digits = if form == usize::from(form::MISSING) { i64::MIN } else { *digits * factors[form] };
+            }
+        });
+        true
     }
 }

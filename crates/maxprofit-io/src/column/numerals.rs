@@ -44,9 +44,7 @@ impl Unit {
             all.clone().fold((i64::MAX, i64::MIN), |(a, b), (whole, _)| (a.min(whole), b.max(whole)));
         let compact = |&(whole, rest): &(i64, u32)| Self::Compact.time(whole, rest).is_some();
         // A damaged date must not turn its whole column into epochs.
-        if all.clone().take(1000).map(|numeral| if compact(&numeral) { 1 } else { -1 }).sum::<i32>() >= 0
-            && (most < 100_000_000 || all.clone().filter(compact).count() * 10 >= all.clone().count() * 9)
-        {
+        if all.clone().take(1000).map(|numeral| if compact(&numeral) { 1 } else { -1 }).sum::<i32>() >= 0 {
             return Some(Self::Compact);
         }
         if least >= 10_000 && most < 80_000 {

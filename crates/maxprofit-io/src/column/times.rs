@@ -315,3 +315,29 @@ impl TimeColumn {
         (self.rows, self.faults)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(3000))]
+
+        #[test]
+        fn shortcuts_agree_with_the_general_parser(
+            date in "2024-0[23]-[23][0-9][T ]|1[23]\\.03\\.2024 |Mar 14, 2024 |20240314T0930[+-]||-?[0-9]{1,9}",
+            clocks in prop::collection::vec("(09|12|24):[0-6][05](:[0-6][09](\\.[0-9]{0,10})?)?|", 1..12),
+            zone in "||Z|[+-][02][04]:?[036]0| PM| - 10:00|:5",
+        ) {
+            let (mut fast, mut slow) = (TimeColumn::default(), TimeColumn::default());
+            for clock in clocks {
+                let text = format!("{date}{clock}{zone}");
+                fast.push_text(text.trim().as_bytes());
+                slow.push_unusual(text.trim().as_bytes());
+            }
+            prop_assert_eq!((fast.rows, fast.faults, fast.widest), (slow.rows, slow.faults, slow.widest));
+        }
+    }
+}

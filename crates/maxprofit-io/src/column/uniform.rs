@@ -1,6 +1,6 @@
 //! A column that takes no memory while all its rows are alike, as offsets and number forms mostly are.
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Uniform<T> {
     common: T,
     /// Every row, once two differ.
@@ -82,6 +82,12 @@ impl<T: Copy + PartialEq + Default> Uniform<T> {
             Some(common) => Self::repeat(common, rows.len()),
             None => rows.iter().map(|&row| self.get(row as usize)).collect(),
         }
+    }
+}
+
+impl<T: Copy + PartialEq + Default> PartialEq for Uniform<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.len == other.len && (0..self.len).all(|row| self.get(row) == other.get(row))
     }
 }
 

@@ -2,13 +2,21 @@
 
 use maxprofit::Prices;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(crate) enum Values {
     /// Units and their decimal places. The least integer marks a missing bar.
     Narrow(Vec<i64>, u8),
     Wide(Vec<i128>, u8),
     /// NaN marks a missing bar.
     Float(Vec<f64>),
+}
+
+/// Two missing bars are equal, though two NaNs are not.
+impl PartialEq for Values {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |row| self.decimal(row) == other.decimal(row) && self.float(row) == other.float(row);
+        self.len() == other.len() && (0..self.len()).all(same)
+    }
 }
 
 impl Values {

@@ -20,6 +20,10 @@ pub(crate) fn is_one(start: &[u8], is_all: bool, options: &ReadOptions) -> bool 
         return false;
     }
     let items = text.split(|byte| b",; \t\r\n()".contains(byte)).filter(|item| !item.is_empty());
+    // Delimited text is streamed, and so refuses an endless cell sooner.
+    if !is_all && items.clone().nth(1).is_none() {
+        return false;
+    }
     let looks: Vec<Look> = items.take(64).map(|item| Cell::Text(item.into()).look()).collect();
     let is_row = looks.contains(&Look::Date) || looks.contains(&Look::Clock) || options.delimiter.is_some();
     bracketed || !is_row && Look::of_most(looks.into_iter()) == Look::Number
@@ -45,7 +49,14 @@ fn commas_are_marks(text: &[u8], decimal: Option<DecimalMark>) -> Result<bool> {
     if !words.clone().all(is_number) {
         return Ok(false);
     }
-    let example = words.find(|word| word.contains(&b',')).map(String::from_utf8_lossy).unwrap_or_default();
+    // In `7, 1,5, 3` the spaces are merely uneven. In `1,5, 2,25` and `990, 1,200` they may mean something.
+    let is_marked = |word: &[u8]| word.contains(&b',');
+    let is_grouped = |word: &[u8]| word.iter().rev().nth(3) == Some(&b',');
+    let is_uneven = !words.clone().all(is_marked) && !words.clone().any(is_grouped);
+    if is_uneven && memchr::memmem::find(text, b", ").is_some() {
+        return Ok(false);
+    }
+    let example = words.find(|word| is_marked(word)).map(String::from_utf8_lossy).unwrap_or_default();
     decimal.map(|_| true).ok_or_else(|| {
         let mend =
             "if it is one, give --decimal point or --decimal comma; if two, separate all numbers alike";
@@ -80,6 +91,9 @@ pub(crate) fn table<'a>(text: &'a [u8], options: &ReadOptions) -> Result<Table<'
         [b'[', ..] => return Err(Error::new("the list has no closing bracket; is it cut off?")),
         whole => whole,
     };
+    if items(text, false).take(16).any(|item| item.len() > MAX_CELL) {
+        return Err(cell_too_long());
+    }
     let marks = commas_are_marks(text, options.decimal)?;
     let sample = items(text, marks).take(16).map(|item| vec![cell(item, marks).into_owned()]).collect();
     Ok(Table::new(Head::new(Origin::Items, vec![Name::default()], sample), move |wants| {

@@ -14,7 +14,7 @@ use crate::assemble::Label;
 use crate::container::{delimited, json, list, parquet, xlsx};
 use crate::error::{Error, Result};
 use crate::options::ReadOptions;
-use crate::source::{Kind, Source, is_data_file, is_hidden, stem};
+use crate::source::{Kind, Source, is_data_file, is_hidden, stem, tell_apart};
 use crate::table::Table;
 
 /// Enough to tell a container, and an encoding from the header and the first rows.
@@ -51,15 +51,16 @@ pub(crate) fn size(source: &Source) -> Option<u64> {
 /// Visits each table of a source. There is one, or an error in its place, except in an archive of several files.
 pub(crate) fn tables(
     source: &Source,
+    label: &Label,
     options: &ReadOptions,
     purpose: Purpose,
     progress: &Progress,
     visit: Visit,
 ) {
-    let (label, meter) = (source.label(), Meter::new(size(source), options, progress));
+    let meter = Meter::new(size(source), options, progress);
     let input = match &source.0 {
-        Kind::List(text) => return visit(&label, list::table(text.as_bytes(), options)),
-        Kind::Frame(frame) => return visit(&label, frame.table()),
+        Kind::List(text) => return visit(label, list::table(text.as_bytes(), options)),
+        Kind::Frame(frame) => return visit(label, frame.table()),
         Kind::Bytes { bytes, .. } => Ok(Input::seekable(Cursor::new(&bytes[..]), &meter)),
         Kind::Stdin => Ok(Input::stream(std::io::stdin(), &meter)),
         Kind::Path(path) => File::open(path).map_err(Error::from).map(|file| match file.metadata() {
@@ -68,8 +69,8 @@ pub(crate) fn tables(
         }),
     };
     let context = Context { options, purpose, meter: &meter };
-    if let Err(error) = input.and_then(|input| open(input, &label, &context, 0, visit)) {
-        visit(&label, Err(error));
+    if let Err(error) = input.and_then(|input| open(input, label, &context, 0, visit)) {
+        visit(label, Err(error));
     }
     meter.finish();
 }
@@ -171,13 +172,18 @@ fn archive(
         return Err(Error::new("the archive holds no data files"));
     }
     members.sort();
-    for (name, index) in &members {
-        let label = Label { source: format!("{}/{name}", label.source).into(), stem: stem(name) };
+    let named = |(name, _): &(String, usize)| Label {
+        source: format!("{}/{name}", label.source).into(),
+        stem: stem(name),
+    };
+    let mut labels: Vec<Label> = members.iter().map(named).collect();
+    tell_apart(&mut labels);
+    for (label, (_, index)) in labels.iter().zip(&members) {
         let member = zip.by_index(*index).map_err(unpack::damaged_zip);
         if let Err(error) =
-            member.and_then(|member| open(context.meter.unpacked(member), &label, context, depth + 1, visit))
+            member.and_then(|member| open(context.meter.unpacked(member), label, context, depth + 1, visit))
         {
-            visit(&label, Err(error));
+            visit(label, Err(error));
         }
         if context.meter.has_refused() {
             break;

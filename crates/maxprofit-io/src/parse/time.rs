@@ -201,6 +201,8 @@ fn one_time(text: &str) -> Option<Parsed> {
     let tokens = tokens(text.split(['[', '(']).next()?);
     let starts_clock = |at: &usize| match tokens[*at..] {
         [Digits(..), Mark(':'), Digits(..), ..] | [Digits(..), Word("时" | "時" | "h"), ..] => true,
+        // In Chinese the half of the day comes before the clock, so the number before it is the day.
+        [_, Word(_), Digits(_, 1..=2), ..] => false,
         [Digits(_, 1..=2), Word(word), ..] | [Digits(_, 1..=2), Mark('-'), Word(word)] => {
             words::half_day(word).is_some()
         }
@@ -318,11 +320,14 @@ fn dated(tokens: &[Token], clock: Clock) -> Option<Parsed> {
                 count += 1;
             }
             Word("q") => quarter = true,
-            // The last name wins, since French `mar.` before a month is a Tuesday.
+
             Word(word) if words::is_filler(word) && word != "mar" => {}
-            Word(word) => month = Some((words::month(word)?, count)),
+            // Only `mar` may precede another month, since in French it is a Tuesday.
+            Word(word) if month.is_none_or(|first| first == (3, 0)) => {
+                month = Some((words::month(word)?, count))
+            }
             Mark('-' | '/' | '.' | ',' | '\'' | '_' | ';') => {}
-            Mark(_) => return None,
+            Word(_) | Mark(_) => return None,
         }
     }
     let first_of =

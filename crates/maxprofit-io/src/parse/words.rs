@@ -62,7 +62,7 @@ pub(super) fn month(word: &str) -> Option<u32> {
 }
 
 pub(super) fn is_filler(word: &str) -> bool {
-    FILLERS.split(' ').any(|filler| filler == word)
+    FILLERS.split(' ').any(|filler| filler == word || Some(filler) == word.strip_prefix('日'))
         || word.len() >= 2 && WEEKDAYS.split(' ').any(|day| day.starts_with(word))
         || word.trim_start_matches('日').starts_with(['星', '周'])
 }

@@ -5,8 +5,6 @@ mod ohlc;
 mod prices;
 mod times;
 
-use std::collections::HashSet;
-
 pub(crate) use prices::{Choice, Pick};
 pub(crate) use times::{TimeColumns, find as find_times};
 
@@ -24,15 +22,15 @@ pub(crate) struct Plan {
     pub symbol: Option<usize>,
     pub choices: Vec<Choice>,
     pub hint: MarkHint,
-    pub warnings: Vec<String>,
+    pub warning: Option<String>,
 }
 
 pub(crate) fn plan(head: &Head, options: &ReadOptions) -> Result<Plan> {
     let one = |given: &Option<String>, flag| {
-        given.as_deref().map(|given| Ok(select(head, given, flag)?[0])).transpose()
+        given.as_deref().map(|given| select(head, given, flag).map(|columns| columns[0])).transpose()
     };
-    let given_symbol: Result<_> = one(&options.symbol_column, "--symbol-column");
-    let (given_symbol, given_time) = (given_symbol?, one(&options.time_column, "--time-column")?);
+    let given_symbol = one(&options.symbol_column, "--symbol-column")?;
+    let given_time = one(&options.time_column, "--time-column")?;
     let given_prices = prices::given(head, options)?;
     let mut taken: Vec<usize> = given_prices.iter().flat_map(Choice::columns).chain(given_symbol).collect();
 
@@ -44,18 +42,7 @@ pub(crate) fn plan(head: &Head, options: &ReadOptions) -> Result<Plan> {
     let choices =
         if given_prices.is_empty() { prices::find(head, times, &taken, hint)? } else { given_prices };
 
-    let unnamed_symbol = (0..head.width()).filter(|_| symbol.is_none()).find(|&column| {
-        head.looks[column] == Look::Text
-            && !taken.contains(&column)
-            && tells_apart(head, times, column) == Some(true)
-    });
-    let warnings = unnamed_symbol.map(|column| {
-        format!(
-            "times repeat; if column {} tells several series apart, give it to --symbol-column",
-            head.title(column)
-        )
-    });
-    Ok(Plan { times, symbol, choices, hint, warnings: warnings.into_iter().collect() })
+    Ok(Plan { times, symbol, choices, hint, warning: doubt(head, times, symbol, &taken) })
 }
 
 /// The columns that a flag means: those of that name, else the one of that number.
@@ -84,38 +71,48 @@ pub(crate) fn columns_of(head: &Head) -> String {
     }
 }
 
-fn distinct<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> usize {
-    items.collect::<HashSet<_>>().len()
-}
-
-/// Whether rows of the same time all differ in a column. `None` where no sampled time repeats.
+/// Whether rows of the same time all differ in a column. `None` where hardly a sampled time repeats.
 fn tells_apart(head: &Head, times: Option<TimeColumns>, column: usize) -> Option<bool> {
-    let columns: Vec<usize> = times?.columns().collect();
-    let count = |more: Option<usize>| {
-        let key = |row: &'_ Vec<Cell>| -> Vec<_> {
-            columns.iter().chain(&more).map(|&at| row.get(at).map(|cell| cell.text().into_owned())).collect()
-        };
-        distinct(head.sample.iter().map(key))
-    };
-    let rows = head.sample.len();
-    (count(None) * 4 <= rows * 3)
-        .then(|| count(Some(column)) == rows && distinct(head.cells(column).map(Cell::text)) < rows)
+    let (times, rows) = (times?, head.sample.len());
+    (head.distinct(times.columns()) * 4 <= rows * 3)
+        .then(|| head.distinct(times.columns().chain([column])) == rows && head.distinct([column]) < rows)
 }
 
 fn find_symbol(head: &Head, times: Option<TimeColumns>, taken: &[usize]) -> Option<usize> {
     let fits = |&column: &usize| {
-        let repeats = || distinct(head.cells(column).map(Cell::text)) * 2 <= head.sample.len();
-        let is_code = |cell: &Cell| cell.look() != Look::Number || !cell.text().contains(['.', ',']);
+        let is_price = |cell: &Cell| cell.rough(Point).is_some_and(|number| number.fract() != 0.0);
         let named = match head.role(column) {
-            Some(Role::Symbol) => true,
+            Some(Role::Symbol) => head.looks[column] != Look::Number || !head.cells(column).any(is_price),
             Some(Role::MaybeSymbol) => {
-                head.cells(column).all(is_code) && (repeats() || tells_apart(head, times, column).is_some())
+                let is_serial =
+                    head.looks[column] == Look::Number && names::is_among(&head.names[column].text, "name");
+                let repeats = !is_serial && head.distinct([column]) * 2 <= head.sample.len();
+                !head.cells(column).any(is_price) && (repeats || tells_apart(head, times, column).is_some())
             }
             _ => false,
         };
         named && !taken.contains(&column) && head.cells(column).any(|cell| !cell.is_empty())
     };
     (0..head.width()).filter(fits).min_by_key(|&column| head.fields[column])
+}
+
+/// A column of words that was left aside, though it may hold the symbols or the times.
+fn doubt(head: &Head, times: Option<TimeColumns>, symbol: Option<usize>, taken: &[usize]) -> Option<String> {
+    let mut words =
+        (0..head.width()).filter(|column| head.looks[*column] == Look::Text && !taken.contains(column));
+    if times.is_some() {
+        let column =
+            words.find(|&column| symbol.is_none() && tells_apart(head, times, column) == Some(true))?;
+        let title = head.title(column);
+        return Some(format!(
+            "times repeat; if column {title} tells several series apart, give it to --symbol-column"
+        ));
+    }
+    let is_numbered = |cell: &Cell| cell.text().bytes().filter(u8::is_ascii_digit).count() > 2;
+    let column =
+        words.next().filter(|&column| column == 0 && head.width() > 1 && head.cells(0).all(is_numbered))?;
+    let (title, first) = (head.title(column), quoted(&head.cells(column).next()?.text()));
+    Some(format!("{first} in column {title} is no time that can be read, so the rows count as oldest first"))
 }
 
 /// What the rest of the table says about the decimal mark, for a column whose own cells leave it open.

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use crate::parse::narrow;
-use crate::table::Name;
+use crate::table::{Look, Name};
 
 /// What a column is for. The kinds of price come in order of preference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +53,7 @@ const NAMES: [(Role, &str); 15] = [
     ),
     (
         Role::Price,
-        "price tradeprice spotprice settle settlement settlementprice nav preis kurs prix cours precio preco prezzo \
+        "price tradeprice spotprice settle settlement settlementprice nav obsvalue preis kurs prix cours precio preco prezzo \
          prijs koers pris cena fiyat цена 价格 價格 成交价 单位净值 価格 株価 가격",
     ),
     (Role::Bid, "bid bidprice bestbid bestbidprice bidpx bidclose closebid geld geldkurs 买价 买入价 买一价"),
@@ -105,6 +105,13 @@ const NAMES: [(Role, &str); 15] = [
 /// The letters that stand for the four prices of a bar, which count only when all four are there.
 const INITIALS: [(&str, Role); 4] =
     [("o", Role::Open), ("h", Role::High), ("l", Role::Low), ("c", Role::Close)];
+
+/// The names of year, month and day, where a date has a column for each.
+pub(super) const DATE_PARTS: [&str; 3] = [
+    "year yyyy jahr annee ano anno 年 年份",
+    "month monat mois mes mese 月 月份",
+    "day tag jour dia giorno 日",
+];
 
 const TOTALS: &str =
     "total grandtotal sum summe gesamt gesamtergebnis somme totale totaal average mean 合计 总计 合計";
@@ -185,7 +192,12 @@ pub(crate) fn field(name: &str) -> Option<Field> {
         }
     };
     let without_unit = || {
-        let (name, unit) = name.split_once(['(', '[', '（']).or_else(|| name.split_once(" in "))?;
+        let currency = || {
+            let (name, code) = name.split_at_checked(name.len().checked_sub(3)?)?;
+            is_among(code, "usd eur gbp jpy chf cny").then_some((name, code))
+        };
+        let (name, unit) =
+            name.split_once(['(', '[', '（']).or_else(|| name.split_once(" in ")).or_else(currency)?;
         let changes_meaning = ["prev", "chang", "%", "前"].iter().any(|word| plain(unit).contains(word));
         whole(name).filter(|_| !changes_meaning).map(|field| Field { qualified: true, ..field })
     };
@@ -200,9 +212,34 @@ pub(crate) fn mentions_time(name: &str) -> bool {
         || name.ends_with("_at")
 }
 
+/// Whether a name is one of `names`, which stand between spaces.
+pub(crate) fn is_among(name: &str, names: &str) -> bool {
+    let name = plain(name);
+    names.split(' ').any(|known| known == name || Some(known) == name.strip_suffix('s'))
+}
+
 pub(crate) fn is_total(text: &str) -> bool {
-    let word = plain(text);
-    TOTALS.split(' ').any(|total| total == word || Some(total) == word.strip_suffix('s'))
+    is_among(text, TOTALS)
+}
+
+/// In a table with a column for each ticker, `LOW`, `SON` and `VOL` are companies, and lose their meanings.
+pub(crate) fn excuse_tickers(names: &[Name], looks: &[Look], fields: &mut [Option<Field>]) {
+    let has = |role| fields.iter().flatten().any(|field| field.role == role);
+    let is_bars = [Role::Adjusted, Role::Close].into_iter().any(has)
+        || [Role::Bid, Role::Ask].into_iter().all(has)
+        || [Role::Open, Role::High, Role::Low].into_iter().all(has);
+    let numbers = Vec::from_iter((1..names.len()).filter(|&column| looks[column] == Look::Number));
+    let is_ticker = |&column: &usize| {
+        let name = &names[column].text;
+        name.is_ascii() && !name.contains(char::is_lowercase) && !is_among(name, "price last date time")
+    };
+    let unknown = numbers.iter().filter(|&&column| fields[column].is_none()).count();
+    if !is_bars && unknown >= 3 && unknown * 2 > numbers.len() && numbers.iter().all(is_ticker) {
+        numbers
+            .iter()
+            .filter(|&&column| names[column].text.len() <= 4)
+            .for_each(|&column| fields[column] = None);
+    }
 }
 
 /// The meaning of each name. Names like `AAPL.Close` beside `AAPL.Open` are split into a name and a ticker.

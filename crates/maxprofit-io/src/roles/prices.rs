@@ -10,7 +10,7 @@ use super::{TimeColumns, columns_of, ohlc, select};
 use crate::column::MarkHint;
 use crate::error::{Error, Result, quoted};
 use crate::options::{DecimalMark, ReadOptions};
-use crate::table::{Head, Look, Origin};
+use crate::table::{Cell, Head, Look, Origin};
 
 /// The columns of one series.
 #[derive(Clone, Debug, Default)]
@@ -99,8 +99,12 @@ impl<'a> Group<'a> {
     fn named(&self) -> Result<(Vec<Vec<Pick>>, bool)> {
         let head = self.head;
         let key = |column: usize| head.fields[column].map(|field| (field.role, field.qualified, field.rank));
+        let quotes = self.first(Role::Bid).zip(self.first(Role::Ask));
+        // Feeds of quotes fill the last price with zeros where nothing trades.
+        let is_filler = |column| quotes.is_some() && head.cells(column).all(Cell::is_zero);
         let is_named = |&column: &usize| {
             head.role(column).is_some_and(|role| role <= Role::Price)
+                && !is_filler(column)
                 && !matches!(head.looks[column], Look::Date | Look::Clock)
         };
         let mut named: Vec<usize> = self.columns.iter().copied().filter(is_named).collect();
@@ -124,7 +128,7 @@ impl<'a> Group<'a> {
                 return Ok((sets, true));
             }
         }
-        let Some((bid, ask)) = self.first(Role::Bid).zip(self.first(Role::Ask)) else {
+        let Some((bid, ask)) = quotes else {
             return Ok((sets, false));
         };
         sets.push(vec![Pick { ask: Some(ask), ..Pick::of(bid) }]);
@@ -137,10 +141,8 @@ impl<'a> Group<'a> {
         let holding = |look| self.columns.iter().copied().filter(move |&column| head.looks[column] == look);
         let mut numbers: Vec<usize> = holding(Look::Number).collect();
         if numbers.len() > 1 {
-            // The index of a pandas frame has no name, and is no price.
-            let is_index = |column: usize| column == 0 && head.has_header() && head.names[0].text.is_empty();
             numbers.retain(|&column| {
-                !is_index(column) && head.role(column).is_none_or(|role| role != Role::Other)
+                !(column == 0 && has_index(head)) && head.role(column).is_none_or(|role| role != Role::Other)
             });
         }
         let parts_of_bar = numbers
@@ -177,6 +179,16 @@ impl<'a> Group<'a> {
         picks.sort_by_key(|pick| pick.price);
         Ok(picks)
     }
+}
+
+/// Whether the first column numbers the rows: pandas leaves it without a name, or it counts up from 0 or 1.
+fn has_index(head: &Head) -> bool {
+    let counts_from =
+        |first: usize| head.cells(0).zip(first..).all(|(cell, nth)| cell.text() == nth.to_string());
+    // Lines like `1,5` may be numbers with a decimal comma, and so need more proof.
+    let enough = if head.has_header() || head.width() == 2 { 8 } else { 3 };
+    head.has_header() && head.names[0].text.is_empty()
+        || head.sample.len() >= enough && (0..2).any(counts_from)
 }
 
 /// The series that `--column`, `--bid` and `--ask` choose.

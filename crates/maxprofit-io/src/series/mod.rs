@@ -10,6 +10,7 @@ use maxprofit::Prices;
 pub use self::window::Window;
 use crate::assemble::{Quotes, Rows};
 use crate::column::{Times, Values};
+use crate::source::{SAMPLE_NAME, UNNAMED, stem};
 use crate::time::Time;
 
 /// One symbol's bars, oldest first. A clone shares them.
@@ -57,6 +58,12 @@ impl Series {
 
     pub(crate) fn columns(&self) -> (&Values, Option<&Times>) {
         (&self.quotes.bids, self.times.as_deref())
+    }
+
+    /// Whether the symbol is only the name of the file, or what stands in for one.
+    pub(crate) fn is_named_by_source(&self) -> bool {
+        let last = self.symbol.rsplit('/').next();
+        last == Some(&stem(&self.source)) || self.symbol == UNNAMED || *self.source == *SAMPLE_NAME
     }
 
     /// The symbol from the data, else the file's stem, else `prices`. It is the input's text, unescaped.

@@ -85,14 +85,16 @@ impl<'a> Grid<'a> {
         self.rows[row].iter().filter(|cell| !cell.is_empty()).count()
     }
 
-    /// The best header above `end`: by known names, then by cells filled, then the nearest.
+    /// The best header above `end`: by known names, then by cells filled within the table, then the nearest.
     fn header(&self, end: usize) -> Option<usize> {
         let names_enough = |&(known, _, row): &(usize, usize, usize)| {
             let named = self.valued.iter().filter(|&&column| !self.text(row, column).is_empty()).count();
             known > 1 || named * 2 >= self.valued.len() || self.filled(row) > 1 && named > 0 && known > 0
         };
         let rows = (0..end).filter(|&row| !self.dated || !self.looks[row].contains(&Look::Date));
-        rows.map(|row| (self.known_names(row), self.filled(row), row))
+        let width = self.rows[end..].iter().map(Vec::len).max().unwrap_or(usize::MAX);
+        let filled = |row| Some(self.filled(row)).filter(|&filled| filled <= width).unwrap_or(0);
+        rows.map(|row| (self.known_names(row), filled(row), row))
             .filter(names_enough)
             .max()
             .map(|best| best.2)
@@ -107,6 +109,7 @@ impl<'a> Grid<'a> {
         let names_index = |row| row < end && self.filled(row) == 1 && !self.text(row, self.anchor).is_empty();
         let fits = |&row: &usize| {
             row < end
+                && !self.looks[row].contains(&Look::Date)
                 && self.valued.first().is_some_and(|&column| self.look(row, column) != Look::Missing)
                 && (repeats
                     || labelled(row) && (row > header || self.filled(row) > 2)
@@ -144,9 +147,17 @@ pub(crate) fn find(origin: Origin, mut rows: Vec<Row>) -> Layout {
     while start > 0 && grid.resembles_data(start - 1) {
         start -= 1;
     }
+    // pandas numbers the columns that have no names, and leaves the corner above its index empty.
+    let is_numbering = |row: &Row| {
+        row.len() > 1
+            && row[0].is_empty()
+            && row[1..].iter().zip(0..).all(|(cell, nth)| cell.text() == nth.to_string())
+    };
+    let numbering = rows.first().is_some_and(is_numbering).then_some(0);
+    start = start.max(usize::from(numbering.is_some()));
     let usual = commonest(rows[start..].iter().map(Vec::len));
     let mut names = vec![Name::default(); usual];
-    if let Some(header) = grid.header(start) {
+    if let Some(header) = grid.header(start).or(numbering) {
         let tickers = grid.ticker_row(header, start);
         let width = rows[header].len().max(tickers.map_or(0, |_| usual.max(grid.anchor + 1)));
         names = grid.names(header, tickers, width);
@@ -160,16 +171,11 @@ pub(crate) fn find(origin: Origin, mut rows: Vec<Row>) -> Layout {
             start += 1;
         }
         // R leaves the column of row names out of the header.
-        let names_time = |name: &Name| names::field(&name.text).is_some_and(|field| field.role == Role::Time);
+        let first = names::field(&names[0].text).map(|field| field.role);
+        let is_shifted = grid.anchor == 0 && first.is_some_and(Role::is_price)
+            || grid.anchor == 1 && first == Some(Role::Time);
         let last_filled = rows.get(start).and_then(|row| row.last()).is_some_and(|cell| !cell.is_empty());
-        let first_is_price = names::field(&names[0].text).is_some_and(|field| field.role.is_price());
-        if usual == names.len() + 1 && last_filled && grid.dated && (grid.anchor, first_is_price) == (0, true)
-            || usual == names.len() + 1
-                && last_filled
-                && grid.dated
-                && grid.anchor == 1
-                && names_time(&names[0])
-        {
+        if usual == names.len() + 1 && last_filled && grid.dated && is_shifted {
             names.insert(0, Name::default());
         }
     }

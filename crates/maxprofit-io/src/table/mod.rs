@@ -7,6 +7,8 @@ mod cell;
 pub(crate) mod layout;
 mod scan;
 
+use std::collections::HashSet;
+
 pub(crate) use blocks::scan_blocks;
 pub(crate) use cell::{Cell, Look};
 pub(crate) use scan::{Lines, Scan, Want};
@@ -90,6 +92,7 @@ impl Head {
             Self { origin, names, fields, looks: Vec::new(), sample, symbol: None, warnings: Vec::new() };
         head.looks =
             (0..head.width()).map(|column| Look::of_most(head.cells(column).map(Cell::look))).collect();
+        names::excuse_tickers(&head.names, &head.looks, &mut head.fields);
         head
     }
 
@@ -123,6 +126,16 @@ impl Head {
     pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell<'static>> + Clone {
         const EMPTY: &Cell = &Cell::Empty;
         self.sample.iter().map(move |row| row.get(column).unwrap_or(EMPTY))
+    }
+
+    /// How many of the sampled rows differ in these columns.
+    pub fn distinct(&self, columns: impl IntoIterator<Item = usize>) -> usize {
+        let columns = Vec::from_iter(columns);
+        let keys = self
+            .sample
+            .iter()
+            .map(|row| Vec::from_iter(columns.iter().map(|&at| row.get(at).map(Cell::text))));
+        keys.collect::<HashSet<_>>().len()
     }
 
     /// A column as a message names it: `"Close"`, or `5` where it has no name.

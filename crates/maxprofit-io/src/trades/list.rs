@@ -1,13 +1,15 @@
 //! A table with one row for each trade.
 
+use std::ops::Range;
+
 use maxprofit::Side;
 
-use super::sheet::{locate, named, numbers, own_rows, refuse, symbol_column};
+use super::sheet::{locate, named, numbers, own_rows, symbol_column};
 use super::{ListedTrade, TradeList};
 use crate::assemble::{Scanned, kept_rows};
-use crate::column::{Kind, Meaning, TimeColumn, Uniform};
-use crate::error::{Error, Result};
-use crate::options::ReadOptions;
+use crate::column::{Column, Fault, Kind, Meaning, TimeColumn, Uniform, Values};
+use crate::error::{Error, Place, Result};
+use crate::options::{DecimalMark, ReadOptions};
 use crate::parse::is_missing;
 use crate::roles::names::plain;
 use crate::roles::{columns_of, mark_hint};
@@ -50,19 +52,21 @@ fn side_of(word: &str) -> Option<Side> {
 }
 
 impl Columns {
-    fn find(head: &Head) -> Result<Self> {
-        let either = EITHER.map(|names| named(head, names));
-        let counts = |column: &usize| {
-            head.cells(*column)
-                .all(|cell| cell.rough(crate::DecimalMark::Point).is_none_or(|number| number < 1e7))
+    fn find(head: &Head, series: &Series) -> Result<Self> {
+        let pair = |names: [&str; 2]| match names.map(|names| named(head, names)) {
+            [Some(entry), Some(exit)] => Some([entry, exit]),
+            _ => None,
         };
-        let are_indexes =
-            either[0].is_some_and(|column| head.looks[column] == Look::Number && counts(&column));
-        let ends = |names: [&str; 2], fallback: bool| {
-            [0, 1].map(|end| named(head, names[end]).or(either[end].filter(|_| fallback)))
+        // Backtests on prices without dates write bar numbers as their times.
+        let counts_bars = |&[entry, _]: &[usize; 2], most: f64| {
+            let mut numbers = head.cells(entry).filter_map(|cell| cell.rough(DecimalMark::Point));
+            head.looks[entry] == Look::Number && (!series.has_times() || numbers.all(|number| number < most))
         };
-        let (times, indexes) = (ends(TIMES, !are_indexes), ends(INDEXES, are_indexes));
-        if times.contains(&None) && indexes.contains(&None) {
+        let (timed, either) = (pair(TIMES), pair(EITHER));
+        let times =
+            timed.filter(|ends| !counts_bars(ends, 1e4)).or(either.filter(|ends| !counts_bars(ends, 1e7)));
+        let indexes = pair(INDEXES).or(timed.or(either).filter(|_| times.is_none()));
+        if times.or(indexes).is_none() {
             let wanted = "entry_time and exit_time, or entry_index and exit_index";
             return Err(Error::new(format!(
                 "a list of trades needs the columns {wanted}; {}",
@@ -75,8 +79,8 @@ impl Columns {
                 || head.cells(column).any(|cell| side_of(&cell.text()).is_some())
         };
         Ok(Self {
-            times: if times.contains(&None) { [None; 2] } else { times },
-            indexes: if indexes.contains(&None) { [None; 2] } else { indexes },
+            times: [0, 1].map(|end| Some(times?[end])),
+            indexes: [0, 1].map(|end| Some(indexes?[end])),
             prices: PRICES.map(|names| named(head, names)),
             size: named(head, SIZE),
             side: named(head, SIDE).filter(tells_side),
@@ -109,11 +113,8 @@ fn times(
 ) -> Result<Vec<Option<Time>>> {
     let (mut both, count) = (scanned.time_column(columns[0]), scanned.rows);
     both.append(scanned.time_column(columns[1]));
-    let blame = |fault: &crate::column::Fault| {
-        scanned.blame(
-            columns[fault.row / count],
-            &crate::column::Fault { row: fault.row % count, ..fault.clone() },
-        )
+    let blame = |fault: &Fault| {
+        scanned.blame(columns[fault.row / count], &Fault { row: fault.row % count, ..fault.clone() })
     };
     let ends: Uniform<u32> = (0..2 * count).map(|row| (row / count) as u32).collect();
     let (times, meaning, faults) = both.finish(options.date_order, &ends).map_err(|fault| blame(&fault))?;
@@ -128,119 +129,100 @@ fn times(
         .collect())
 }
 
+/// The rows up to any closing notes. A row with an exit is no note, even if its entry is damaged.
+fn listed_rows(scanned: &mut Scanned, columns: &Columns) -> usize {
+    let ([Some(entry), Some(exit)], [None, None]) = (columns.times, columns.indexes) else {
+        return scanned.rows;
+    };
+    let bad_exits: Vec<usize> = scanned
+        .peek(exit, Kind::Time)
+        .map_or(&[][..], Column::faults)
+        .iter()
+        .map(|fault| fault.row)
+        .collect();
+    let has_exit = |row| bad_exits.binary_search(&row).is_err();
+    let end = kept_rows(scanned, Some(entry), has_exit).end;
+    (end..scanned.rows).rfind(|&row| has_exit(row)).map_or(end, |last| last + 1)
+}
+
 pub(super) fn read(table: Table, series: &Series, options: &ReadOptions) -> Result<TradeList> {
     if table.head.sample.is_empty() && !table.head.has_header() {
         return Ok(TradeList::default());
     }
-    let mut columns = Columns::find(&table.head)?;
-    // Backtests on prices without dates write bar numbers as their times.
-    if let [Some(entry), _] = columns.times
-        && table.head.looks[entry] == Look::Number
-        && table.head.cells(entry).all(|cell| {
-            cell.rough(crate::DecimalMark::Point).is_none_or(|number| number < 1e4 || !series.has_times())
-        })
-    {
-        columns.indexes = if columns.indexes[0].is_some() { columns.indexes } else { columns.times };
-        columns.times = [None; 2];
-    }
-    let hint = mark_hint(&table.head, options.decimal);
+    let (columns, hint) = (Columns::find(&table.head, series)?, mark_hint(&table.head, options.decimal));
     let mut scanned = Scanned::new(table, &columns.wants())?;
-    let dated = columns.times[0].filter(|&column| scanned.head.looks[column] == Look::Date);
-    let end = if dated.is_some() && columns.indexes[0].is_none() {
-        kept_rows(&mut scanned, dated, |_| false).end
-    } else {
-        scanned.rows
-    };
+    let end = listed_rows(&mut scanned, &columns);
     let (rows, _) = own_rows(&mut scanned, columns.symbol, series, 0..end)?;
 
-    let times = columns.times[0]
-        .zip(columns.times[1])
-        .map(|(entry, exit)| times(&mut scanned, [entry, exit], options, &rows))
-        .transpose()?;
+    let times = match columns.times {
+        [Some(entry), Some(exit)] => times(&mut scanned, [entry, exit], options, &rows)?,
+        _ => Vec::new(),
+    };
     let mut read = |column| numbers(&mut scanned, column, hint, &rows);
     let indexes = [read(columns.indexes[0])?, read(columns.indexes[1])?];
     let (prices, sizes) = ([read(columns.prices[0])?, read(columns.prices[1])?], read(columns.size)?);
-    let [sides, shorts, statuses] = [columns.side, columns.is_short, columns.status]
-        .map(|column| column.map(|column| scanned.labels(column)));
+    let words = [columns.side, columns.is_short, columns.status].map(|column| Some(scanned.labels(column?)));
 
-    let mut listed = Vec::new();
-    for &row in &rows {
-        let word = |labels: &Option<(Uniform<u32>, Vec<String>)>| {
+    let listed = |&row: &usize| {
+        let [side, is_short, status] = words.each_ref().map(|labels| {
             labels.as_ref().map_or(String::new(), |(ids, words)| words[ids.get(row) as usize].to_lowercase())
-        };
-        let number =
-            |values: &Option<crate::column::Values>| values.as_ref().and_then(|values| values.float(row));
+        });
+        let number = |values: &Option<Values>| values.as_ref()?.float(row);
         let bars = |end: usize| {
-            let time = times.as_ref().and_then(|times| times[end * scanned.rows + row]);
+            let time = times.get(end * scanned.rows + row).copied().flatten();
             let column = if time.is_some() { columns.times[end] } else { columns.indexes[end] };
-            locate(series, time, number(&indexes[end]))
-                .map_err(|(text, why)| refuse(&scanned, row, column, &text, why))
+            locate(series, row, time, number(&indexes[end])).map_err(|fault| scanned.blame(column, &fault))
         };
-        let no_entry = || {
-            refuse(
-                &scanned,
-                row,
-                columns.times[0].or(columns.indexes[0]),
-                "",
-                "leaves the trade without an entry".into(),
-            )
-        };
+        let refuse = |column, text: &str, why| scanned.blame(column, &Fault::told(row, text, why));
+        let no_entry =
+            || refuse(columns.times[0].or(columns.indexes[0]), "", "leaves the trade without an entry");
         let entry = bars(0)?.ok_or_else(no_entry)?;
-        let exit = if word(&statuses) == "open" { None } else { bars(1)? };
-        let (side, size) = (word(&sides), number(&sizes));
+        let exit = if status == "open" { None } else { bars(1)? };
         let side = match side_of(&side) {
             Some(side) => side,
             None if !is_missing(&side) => {
-                return Err(refuse(
-                    &scanned,
-                    row,
-                    columns.side,
-                    &side,
-                    "is not a side; use long or short".into(),
-                ));
+                return Err(refuse(columns.side, &side, "is not a side; use long or short"));
             }
-            None if size.is_some_and(|size| size < 0.0) || ["true", "1"].contains(&&*word(&shorts)) => {
+            None if number(&sizes).is_some_and(|size| size < 0.0) || ["true", "1"].contains(&&*is_short) => {
                 Side::Short
             }
             None => Side::Long,
         };
-        let (open, last) = (exit.is_none(), series.len() - 1..series.len());
         let trade = ListedTrade {
-            side,
-            entry: entry.start,
-            exit: 0,
-            open,
-            size: size.map(f64::abs),
+            size: number(&sizes).map(f64::abs),
             entry_price: number(&prices[0]),
-            exit_price: number(&prices[1]).filter(|_| !open),
-            place: scanned.place(row).to_string(),
+            exit_price: number(&prices[1]).filter(|_| exit.is_some()),
+            ..ListedTrade::new(side, 0, 0, exit.is_none(), scanned.place(row))
         };
-        listed.push((row, entry, exit.unwrap_or(last), trade));
-    }
-
-    listed.sort_by_key(|(_, entry, exit, _)| (entry.start, exit.start));
-    let mut trades: Vec<ListedTrade> = Vec::new();
-    for (row, entry, exit, mut trade) in listed {
-        // Of several bars with one time, take the first that keeps the trades apart.
-        trade.entry = trades.last().map_or(0, |before| before.exit).clamp(entry.start, entry.end - 1);
-        trade.exit = trade.entry.clamp(exit.start, exit.end - 1);
-        let when = |bar: usize| series.time(bar).map_or(format!("bar {bar}"), |time| time.to_string());
-        let why = match trades.last() {
-            _ if trade.exit < trade.entry => {
-                format!("the trade closes on {}, before it opens on {}", when(trade.exit), when(trade.entry))
-            }
-            Some(before) if trade.entry < before.exit => format!(
-                "trades overlap: this one opens on {}, before the one of {} closes on {}",
-                when(trade.entry),
-                before.place,
-                when(before.exit)
-            ),
-            _ => {
-                trades.push(trade);
-                continue;
-            }
-        };
-        return Err(Error::new(why).at(scanned.place(row)));
-    }
+        Ok((entry, exit.unwrap_or(series.len() - 1..series.len()), scanned.place(row), trade))
+    };
+    let trades = in_order(rows.iter().map(listed).collect::<Result<_>>()?, series)?;
     Ok(TradeList { trades, warnings: scanned.head.warnings })
+}
+
+/// A trade, after the bars on which it may open and close and its place.
+type Unplaced = (Range<usize>, Range<usize>, Place, ListedTrade);
+
+fn in_order(mut listed: Vec<Unplaced>, series: &Series) -> Result<Vec<ListedTrade>> {
+    listed.sort_by_key(|(entry, exit, ..)| (entry.start, exit.start));
+    let when = |bar: usize| series.time(bar).map_or(format!("bar {bar}"), |time| time.to_string());
+    let mut trades: Vec<ListedTrade> = Vec::new();
+    for (entries, exits, place, trade) in listed {
+        // Of several bars with one time, take the first that keeps the trades apart.
+        let entry = trades.last().map_or(0, |before| before.exit).clamp(entries.start, entries.end - 1);
+        let exit = entry.clamp(exits.start, exits.end - 1);
+        if exit < entry {
+            let why = format!("the trade closes on {}, before it opens on {}", when(exit), when(entry));
+            return Err(Error::new(why).at(place));
+        }
+        if let Some(before) = trades.last().filter(|before| entry < before.exit) {
+            let (opens, other, closes) = (when(entry), &before.place, when(before.exit));
+            let why = format!(
+                "trades overlap: this one opens on {opens}, before the one of {other} closes on {closes}"
+            );
+            return Err(Error::new(why).at(place));
+        }
+        trades.push(ListedTrade { entry, exit, ..trade });
+    }
+    Ok(trades)
 }

@@ -6,7 +6,7 @@ mod sheet;
 
 use maxprofit::Side;
 
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Place, Result, printable};
 use crate::open::{self, Progress, Purpose};
 use crate::options::ReadOptions;
 use crate::series::Series;
@@ -33,6 +33,21 @@ pub struct ListedTrade {
     pub exit_price: Option<f64>,
     /// Where it is written, like `trades.csv, line 4`. Safe to print.
     pub place: String,
+}
+
+impl ListedTrade {
+    fn new(side: Side, entry: usize, exit: usize, open: bool, place: Place) -> Self {
+        Self {
+            side,
+            entry,
+            exit,
+            open,
+            size: None,
+            entry_price: None,
+            exit_price: None,
+            place: place.to_string(),
+        }
+    }
 }
 
 /// A strategy's trades on one series.
@@ -87,23 +102,30 @@ type Reader<'a> = &'a dyn Fn(Table, &ReadOptions) -> Result<TradeList>;
 fn read_with(source: &Source, given: &ReadOptions, purpose: Purpose, reader: Reader) -> Result<TradeList> {
     let attempt = |options: &ReadOptions| {
         let mut result = None;
-        open::tables(source, options, purpose, &Progress::new(None, &|_, _| {}), &mut |label, table| {
-            let list = match result {
-                None => table.and_then(|table| reader(table, options)),
-                Some(_) => {
-                    Err(Error::new("is one of several files in its archive; a list of trades must be alone"))
-                }
-            };
-            result = Some(list.map_err(|error| error.of(&label.source)).map(|mut list| {
-                list.trades
-                    .iter_mut()
-                    .for_each(|trade| trade.place = printable(&format!("{}, {}", label.source, trade.place)));
-                list.warnings
-                    .iter_mut()
-                    .for_each(|warning| *warning = printable(&format!("{}: {warning}", label.source)));
-                list
-            }));
-        });
+        open::tables(
+            source,
+            &source.label(),
+            options,
+            purpose,
+            &Progress::new(None, &|_, _| {}),
+            &mut |label, table| {
+                let list = match result {
+                    None => table.and_then(|table| reader(table, options)),
+                    Some(_) => Err(Error::new(
+                        "is one of several files in its archive; a list of trades must be alone",
+                    )),
+                };
+                result = Some(list.map_err(|error| error.of(&label.source)).map(|mut list| {
+                    list.trades.iter_mut().for_each(|trade| {
+                        trade.place = printable(&format!("{}, {}", label.source, trade.place))
+                    });
+                    list.warnings
+                        .iter_mut()
+                        .for_each(|warning| *warning = printable(&format!("{}: {warning}", label.source)));
+                    list
+                }));
+            },
+        );
         result.unwrap_or_else(|| Ok(TradeList::default()))
     };
     // The flags describe the price file, which another program may have written.

@@ -1,5 +1,6 @@
 //! What lists of trades and of positions share: finding columns, keeping one symbol's rows, and finding bars.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use crate::assemble::Scanned;
@@ -7,7 +8,7 @@ use crate::column::{Fault, MarkHint, Uniform, Values};
 use crate::error::{Error, Result, quoted, some_of};
 use crate::roles::names::{Role, plain};
 use crate::series::Series;
-use crate::table::{Cell, Head};
+use crate::table::Head;
 use crate::time::Time;
 
 /// The column with the first of `names` that the table has.
@@ -41,7 +42,7 @@ pub(super) fn own_rows(
     let others = some_of(symbols.iter().map(|symbol| quoted(symbol)));
     // A file's name is often no symbol at all, and vectorbt numbers its columns.
     let is_named = symbols.iter().any(|symbol| symbol.contains(char::is_alphabetic));
-    let is_stem = [&*crate::source::stem(series.source()), "prices", "WTI"].contains(&series.symbol());
+    let is_stem = series.is_named_by_source();
     match own {
         Some(own) => rows.retain(|&row| ids.get(row) as usize == own),
         None if symbols.len() > 1 && !is_named => {
@@ -63,7 +64,7 @@ pub(super) fn own_rows(
         None => {}
     }
     match scanned.misshapen.iter().find(|fault| rows.binary_search(&fault.row).is_ok()) {
-        Some(fault) => Err(scanned.blame(usize::MAX, fault)),
+        Some(fault) => Err(scanned.blame(None, fault)),
         None => Ok((rows, ids)),
     }
 }
@@ -82,46 +83,34 @@ pub(super) fn numbers(
     values.map(|(values, _)| Some(values)).map_err(|fault| scanned.blame(column, &fault))
 }
 
-pub(super) fn refuse(scanned: &Scanned, row: usize, column: Option<usize>, text: &str, why: String) -> Error {
-    scanned.blame(
-        column.unwrap_or(usize::MAX),
-        &Fault { why: why.into(), ..Fault::new(row, &Cell::of(text), "") },
-    )
-}
-
 /// The bars that a row may mean, from its time or else its index. `Ok(None)` if it gives neither.
 pub(super) fn locate(
     series: &Series,
+    row: usize,
     time: Option<Time>,
     index: Option<f64>,
-) -> Result<Option<Range<usize>>, (String, String)> {
-    let bar = index
-        .filter(|&index| index >= 0.0 && index.fract() == 0.0 && index < series.len() as f64)
-        .map(|index| index as usize);
-    match (time.filter(|_| series.has_times()), index) {
-        // Where clock times repeat, the index says which of the bars is meant.
-        (Some(time), _)
-            if bar.and_then(|bar| series.time(bar)).is_some_and(|own| own.compare(time).is_eq()) =>
-        {
-            Ok(bar.map(|bar| bar..bar + 1))
+) -> Result<Option<Range<usize>>, Fault> {
+    let is_bar = |&index: &f64| index >= 0.0 && index.fract() == 0.0 && index < series.len() as f64;
+    let bar = index.filter(is_bar).map(|index| index as usize);
+    let refuse = |cell: &dyn Display, why: String| Fault::told(row, &cell.to_string(), why);
+    match (time, index) {
+        (Some(time), _) if series.has_times() => {
+            // Where clock times repeat, the index says which of the bars is meant.
+            let agrees = |&bar: &usize| series.time(bar).is_some_and(|own| own.compare(time).is_eq());
+            let bars = bar.filter(agrees).map(|bar| bar..bar + 1).or_else(|| series.bars_at(time));
+            bars.map(Some).ok_or_else(|| {
+                let span = series.time(0).zip(series.time(series.len().wrapping_sub(1)));
+                let span =
+                    span.map_or("is empty".into(), |(first, last)| format!("runs from {first} to {last}"));
+                refuse(&time, format!("is outside the series, which {span}"))
+            })
         }
-        (Some(time), _) => series.bars_at(time).map(Some).ok_or_else(|| {
-            let span = series.time(0).zip(series.time(series.len().wrapping_sub(1)));
-            let span = span.map_or("is empty".into(), |(first, last)| format!("runs from {first} to {last}"));
-            (time.to_string(), format!("is outside the series, which {span}"))
+        (_, Some(index)) => bar.map(|bar| Some(bar..bar + 1)).ok_or_else(|| {
+            refuse(&index, format!("is outside the series, whose {} bars are numbered from 0", series.len()))
         }),
-        (None, Some(index)) => bar.map(|bar| Some(bar..bar + 1)).ok_or_else(|| {
-            (
-                index.to_string(),
-                format!("is outside the series, whose {} bars are numbered from 0", series.len()),
-            )
-        }),
-        (None, None) => match time {
-            Some(time) => Err((
-                time.to_string(),
-                "cannot be found, since the prices have no times; give indexes instead".into(),
-            )),
-            None => Ok(None),
-        },
+        (Some(time), None) => {
+            Err(refuse(&time, "cannot be found, since the prices have no times; give indexes instead".into()))
+        }
+        (None, None) => Ok(None),
     }
 }

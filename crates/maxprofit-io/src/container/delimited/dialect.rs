@@ -5,7 +5,7 @@
 use super::split::{Dialect, Rows, Single};
 use crate::options::{DecimalMark, ReadOptions};
 use crate::roles::names;
-use crate::table::{Cell, Look};
+use crate::table::{Look, MAX_COLUMNS};
 
 const MARKS: [u8; 4] = [b',', b';', b'\t', b'|'];
 const SPACES: [Dialect; 3] =
@@ -17,16 +17,22 @@ struct Trial {
     sense: usize,
     /// Whether a row of names has as many cells as the rows of values.
     header_fits: bool,
+    /// Rows that are one number alone, less the rows of several values.
+    lone_numbers: isize,
 }
 
 fn trial(text: &[u8], dialect: Dialect) -> Trial {
     let (mut rows, mut cells) = (Rows::new(text, dialect), Vec::new());
-    let (mut sense, mut header, mut header_fits) = (0, 0, false);
+    let (mut sense, mut header, mut header_fits, mut lone_numbers) = (0, 0, false, 0);
     for nth in 0..200 {
         if !matches!(rows.next(&mut cells), Ok(Some(_))) {
             break;
         }
-        if nth > 12 && nth % 16 != 0 || cells.len() < 2 && dialect != Dialect::Whole {
+        if nth > 12 && nth % 16 != 0 {
+            continue;
+        }
+        if cells.len() < 2 && dialect != Dialect::Whole {
+            lone_numbers += isize::from(cells[0].look() == Look::Number);
             continue;
         }
         let (mut values, mut names) = (0, 0);
@@ -42,9 +48,10 @@ fn trial(text: &[u8], dialect: Dialect) -> Trial {
             header = cells.len();
         } else if values > 0 {
             header_fits |= cells.len() == header;
+            lone_numbers -= 1;
         }
     }
-    Trial { dialect, sense, header_fits }
+    Trial { dialect, sense, header_fits, lone_numbers }
 }
 
 /// Excel's `sep=;` line, and its length.
@@ -73,6 +80,16 @@ pub(super) fn find(text: &[u8], options: &ReadOptions) -> Dialect {
         Some(mark) => return Dialect::Mark(mark),
         None => {}
     }
+    // No trial gets through a row of too many cells, and that row should be refused for what it is.
+    let is_too_wide = |&mark: &u8| {
+        text.len() > MAX_COLUMNS
+            && text
+                .split(|&byte| byte == b'\n' || byte == b'\r')
+                .any(|line| memchr::memchr_iter(mark, line).count() >= MAX_COLUMNS)
+    };
+    if let Some(mark) = MARKS.into_iter().find(is_too_wide) {
+        return Dialect::Mark(mark);
+    }
     let present = MARKS.into_iter().filter(|&mark| memchr::memchr(mark, text).is_some());
     let mut found = best(&mut present.map(|mark| trial(text, Dialect::Mark(mark))));
     // Spaces also stand inside dates and after commas, so they must win clearly.
@@ -87,13 +104,7 @@ pub(super) fn find(text: &[u8], options: &ReadOptions) -> Dialect {
     // Lines like `1,5` or `1 234.5` are one number each if the header has one name, or the flag says so.
     let whole = trial(text, Dialect::Whole);
     let marked = options.decimal == Some(DecimalMark::Comma) && found.dialect == Dialect::Mark(b',');
-    let is_single = whole.sense >= found.sense && (whole.header_fits || marked)
-        || whole.sense > 2 * found.sense && lines_are_numbers(text);
-    if is_single { Dialect::Whole } else { found.dialect }
-}
-
-/// Whether the delimiter was only met in a title.
-fn lines_are_numbers(text: &[u8]) -> bool {
-    let last = text.trim_ascii().rsplit(|&byte| byte == b'\n' || byte == b'\r').take(2);
-    last.into_iter().any(|line| !line.contains(&b',') && Cell::Text(line.into()).look() == Look::Number)
+    let is_single = whole.sense >= found.sense && (whole.header_fits || marked);
+    // With mostly lone numbers, the delimiter was only met in a title.
+    if is_single || found.lone_numbers > 0 { Dialect::Whole } else { found.dialect }
 }

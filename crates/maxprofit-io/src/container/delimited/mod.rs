@@ -12,7 +12,7 @@ use crate::error::{Error, Result, counted};
 use crate::open::{Input, fill};
 use crate::options::ReadOptions;
 use crate::table::layout::{self, Layout, Shape};
-use crate::table::{Cell, MAX_CELL, Origin, Scan, Table, Want, sample_size, scan_blocks};
+use crate::table::{Cell, Look, MAX_CELL, Origin, Scan, Table, Want, sample_size, scan_blocks};
 
 /// Small enough to stay in a core's own cache between the read and the parse.
 const BLOCK: usize = 256 << 10;
@@ -169,9 +169,7 @@ fn misshapen(row: usize, cells: &[Cell], dialect: Dialect, shape: Shape) -> Opti
     let filled = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
     let (count, usual, doubt) = if filled > shape.most {
         (filled, shape.most, "a number that holds the delimiter needs quotes, or give --delimiter")
-    } else if cells.len() < shape.least
-        && cells.iter().filter(|cell| cell.look() == crate::table::Look::Number).count() > 0
-    {
+    } else if cells.len() < shape.least && cells.iter().any(|cell| cell.look() == Look::Number) {
         (cells.len(), shape.least, "a cell is lost or the line is cut off")
     } else {
         return None;
@@ -179,5 +177,8 @@ fn misshapen(row: usize, cells: &[Cell], dialect: Dialect, shape: Shape) -> Opti
     let delimiter = char::from(dialect.delimiter().unwrap_or(b' ')).to_string();
     let text = cells.iter().take(64).map(Cell::text).collect::<Vec<_>>().join(&delimiter);
     let why = format!("has {} where {usual} are expected; {doubt}", counted(count, "cell"));
-    Some(Fault { why: why.into(), ..Fault::new(row, &Cell::of(&text), "") })
+    Some(Fault::told(row, &text, why))
 }
+
+#[cfg(test)]
+mod tests;

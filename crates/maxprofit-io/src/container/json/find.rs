@@ -5,6 +5,8 @@
 //! and tables that look alike are the series of several symbols.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use super::value::Value;
 use crate::error::{Error, Result, quoted, some_of};
@@ -15,21 +17,19 @@ use crate::table::Look;
 /// Rows, with what the wrapper says about them.
 #[derive(Clone, Default)]
 pub(super) struct Run<'a> {
-    /// The key under which the rows lie.
+    /// The key under which the rows lie, and the keys above that.
     pub name: Cow<'a, str>,
+    above: Vec<Cow<'a, str>>,
+    /// Differs between the items of a wrapping array.
+    page: usize,
     pub symbol: Option<Cow<'a, str>>,
     /// The time of each row, if the rows are keyed or indexed by it.
     pub keys: Vec<Value<'a>>,
     pub rows: Vec<Value<'a>>,
     /// The names of the cells of rows that are arrays.
     pub header: Vec<Value<'a>>,
-}
-
-pub(super) enum Found<'a> {
-    /// One run after another.
-    Rows(Vec<Run<'a>>),
-    /// One run beside another.
-    Columns(Vec<Run<'a>>),
+    /// All columns of the table, where it is stored by column and this run is one of several.
+    pub columns: Vec<Run<'a>>,
 }
 
 fn role(name: &str) -> Option<Role> {
@@ -85,13 +85,8 @@ fn collect<'a>(value: Value<'a>, mut run: Run<'a>, runs: &mut Vec<Run<'a>>) {
             run.keys = if run.keys.len() == items.len() { run.keys } else { Vec::new() };
             runs.push(Run { rows: items, ..run });
         } else {
-            items.into_iter().for_each(|item| {
-                collect(
-                    item,
-                    Run { name: run.name.clone(), symbol: run.symbol.clone(), ..Run::default() },
-                    runs,
-                )
-            });
+            (run.keys, run.header) = Default::default();
+            items.into_iter().for_each(|item| collect(item, Run { page: runs.len(), ..run.clone() }, runs));
         }
         return;
     }
@@ -103,8 +98,10 @@ fn collect<'a>(value: Value<'a>, mut run: Run<'a>, runs: &mut Vec<Run<'a>>) {
     let beside = |names: &[&str]| {
         entries.iter().find(|(key, value)| value.is_array() && names.contains(&&*plain(&key.text())))
     };
-    let (header, symbol) =
-        (beside(&["columns", "columnnames", "fields", "headers"]), symbol_in(&entries, true).or(run.symbol));
+    let header = beside(&["columns", "columnnames", "fields", "headers"]);
+    let above = [run.above, vec![run.name]].concat();
+    let inner =
+        Run { above, page: run.page, symbol: symbol_in(&entries, true).or(run.symbol), ..Run::default() };
     let index = beside(&["index"]).filter(|_| beside(&["data"]).is_some());
     for entry @ &(key, value) in entries.iter().filter(|(_, value)| !value.is_scalar()) {
         if Some(entry) != header && Some(entry) != index {
@@ -112,16 +109,40 @@ fn collect<'a>(value: Value<'a>, mut run: Run<'a>, runs: &mut Vec<Run<'a>>) {
             let is_data = ["data", "rows", "values", "item", "items"].contains(&&*plain(&key.text()));
             let [keys, header] = [index, header]
                 .map(|list| list.filter(|_| is_data).map_or_else(Vec::new, |(_, list)| list.items()));
-            collect(
-                value,
-                Run { name: key.text(), symbol: symbol.clone(), keys, header, rows: Vec::new() },
-                runs,
-            );
+            collect(value, Run { name: key.text(), keys, header, ..inner.clone() }, runs);
         }
     }
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    fn of(rows: Vec<Value<'a>>) -> Self {
+        Self { rows, ..Self::default() }
+    }
+
+    fn key(&self, depth: usize) -> &Cow<'a, str> {
+        self.above.get(depth).unwrap_or(&self.name)
+    }
+
+    fn is_beside(&self, other: &Self) -> bool {
+        self.is_column()
+            && self.rows.len() == other.rows.len()
+            && self.keys == other.keys
+            && self.symbol == other.symbol
+    }
+
+    /// This run of plain values, with those of `others` that are further columns of its table.
+    fn with_columns(&self, others: &[&Self]) -> Result<Self> {
+        let is_short_time =
+            |run: &&&Self| run.is_column() && !run.is_beside(self) && role(&run.name) == Some(Role::Time);
+        if let Some(times) = others.iter().find(is_short_time).filter(|_| self.keys.is_empty()) {
+            let (times, prices) = (quoted(&times.name), quoted(&self.name));
+            return Err(Error::new(format!("the lists {times} and {prices} differ in length")));
+        }
+        let columns: Vec<Self> =
+            others.iter().filter(|run| run.is_beside(self)).map(|&run| run.clone()).collect();
+        Ok(Self { columns: if columns.len() > 1 { columns } else { Vec::new() }, ..self.clone() })
+    }
+
     fn is_column(&self) -> bool {
         self.rows.iter().take(8).all(|row| row.is_scalar())
     }
@@ -148,21 +169,17 @@ impl Run<'_> {
         if given.iter().any(|given| plain(given) == plain(&self.name)) {
             return (false, None);
         }
-        let inside = self
-            .form()
-            .0
-            .iter()
-            .chain(&self.header.iter().map(|name| name.text()).collect::<Vec<_>>())
-            .filter_map(|key| role(key))
-            .min();
+        let names = self.form().0.into_iter().chain(self.header.iter().map(|name| name.text()));
+        let inside = names.filter_map(|name| role(&name)).min();
         let named =
             role(&self.name).filter(|&role| role <= Role::Price).or(inside.filter(|&role| role <= Role::Ask));
         (named.is_none(), named)
     }
 }
 
-pub(super) fn find<'a>(roots: Vec<Value<'a>>, context: &Context) -> Result<Found<'a>> {
-    let &[root] = &roots[..] else { return Ok(Found::Rows(vec![Run { rows: roots, ..Run::default() }])) };
+/// The runs that make the table, one after another. There is at least one.
+pub(super) fn find<'a>(roots: Vec<Value<'a>>, context: &Context) -> Result<Vec<Run<'a>>> {
+    let &[root] = &roots[..] else { return Ok(vec![Run::of(roots)]) };
     let mut runs = Vec::new();
     collect(root, Run::default(), &mut runs);
     let wanted: &[&str] = match context.purpose {
@@ -172,60 +189,57 @@ pub(super) fn find<'a>(roots: Vec<Value<'a>>, context: &Context) -> Result<Found
     };
     if runs.iter().any(|run| wanted.contains(&&*run.name)) {
         runs.retain(|run| wanted.contains(&&*run.name));
-        return Ok(Found::Rows(runs));
+        return Ok(runs);
     }
-    let had_runs = !runs.is_empty();
-    runs.retain(|run| !run.rows.is_empty());
-    let given = &context.options.columns;
-    let has_numbers = runs.iter().any(Run::has_numbers);
-    let candidates = || runs.iter().filter(|run| run.has_numbers() || !has_numbers);
-    let Some(best) =
-        candidates().min_by_key(|run| (run.rank(given), std::cmp::Reverse(run.rows.len()))).cloned()
-    else {
+    let filled: Vec<&Run> = runs.iter().filter(|run| !run.rows.is_empty()).collect();
+    match (&filled[..], root.is_array()) {
         // An object of plain values is a line of JSON Lines, or a message from a server.
-        let rows = if had_runs { Vec::new() } else { roots };
-        return if had_runs && !root.is_array() {
-            Err(Error::new("has no rows of prices"))
-        } else {
-            Ok(Found::Rows(vec![Run { rows, ..Run::default() }]))
-        };
-    };
-    let aligned = |run: &Run| {
-        run.is_column()
-            && run.rows.len() == best.rows.len()
-            && run.keys == best.keys
-            && run.symbol == best.symbol
-    };
-    let (rank, form) = (best.rank(given), best.form());
-    let rivals: Vec<&Run> =
-        candidates().filter(|run| run.rank(given) == rank && run.is_column() == best.is_column()).collect();
-    if best.is_column() && rivals.iter().all(|run| aligned(run)) {
-        let is_short_time =
-            |run: &&Run| run.is_column() && !aligned(run) && role(&run.name) == Some(Role::Time);
-        if let Some(times) = runs.iter().find(is_short_time).filter(|_| best.keys.is_empty()) {
-            let (times, prices) = (quoted(&times.name), quoted(&best.name));
-            return Err(Error::new(format!("the lists {times} and {prices} differ in length")));
-        }
-        return Ok(Found::Columns(runs.iter().filter(|run| aligned(run)).cloned().collect()));
+        ([], false) if runs.is_empty() => Ok(vec![Run::of(roots)]),
+        ([], false) => Err(Error::new("has no rows of prices")),
+        ([], true) => Ok(vec![Run::default()]),
+        _ => choose(&filled, &context.options.columns),
     }
-    let alike = rivals.iter().all(|run| run.form() == form || !rank.0 && run.rows[0].is_object());
-    if !alike
-        || rivals.len() > 1
-            && best.is_column()
-            && best.keys.is_empty()
-            && rivals.iter().any(|run| role(&run.name).is_some())
-    {
+}
+
+/// Of runs that all have rows, those that hold the prices.
+fn choose<'a>(runs: &[&Run<'a>], given: &[String]) -> Result<Vec<Run<'a>>> {
+    let ranks: Vec<_> = runs.iter().map(|run| (!run.has_numbers(), run.rank(given))).collect();
+    let at = (0..runs.len()).min_by_key(|&at| (ranks[at], Reverse(runs[at].rows.len()))).unwrap_or(0);
+    let (best, rank @ (_, (is_unnamed, _))) = (runs[at], ranks[at]);
+    let is_rival = |&at: &usize| ranks[at] == rank && runs[at].is_column() == best.is_column();
+    let rivals: Vec<&Run> = (0..runs.len()).filter(is_rival).map(|at| runs[at]).collect();
+    let share_name = rivals.len() > 1 && rivals.iter().all(|run| run.name == best.name);
+    if best.is_column() && !share_name && rivals.iter().all(|run| run.is_beside(best)) {
+        return Ok(vec![best.with_columns(runs)?]);
+    }
+
+    let form = best.form();
+    let is_alike = |run: &&Run| run.form() == form || !is_unnamed && run.rows[0].is_object();
+    let is_loose_column = |run: &&Run| run.is_column() && run.keys.is_empty() && role(&run.name).is_some();
+    if !rivals.iter().all(is_alike) || !share_name && rivals.iter().any(is_loose_column) {
         let names = some_of(rivals.iter().map(|run| quoted(&run.name)));
         return Err(Error::new(format!(
             "cannot tell which of the lists {names} holds the prices; choose with --column"
         )));
     }
-    // Without symbols of their own, their keys tell them apart; pages of one series have the same key.
-    let by_key =
-        rivals.iter().any(|run| run.name != best.name) && rivals.iter().all(|run| run.symbol == best.symbol);
-    let told_apart = |run: &Run<'a>| Run {
-        symbol: if by_key { Some(run.name.clone()) } else { run.symbol.clone() },
-        ..run.clone()
+    // Without symbols of their own, the first key that differs tells them apart. Pages of one series have none.
+    let differs = |&depth: &usize| rivals.iter().any(|run| run.key(depth) != best.key(depth));
+    let depth =
+        (0..=best.above.len()).find(differs).filter(|_| rivals.iter().all(|run| run.symbol == best.symbol));
+    let symbol = |run: &Run<'a>| depth.map(|depth| run.key(depth).clone()).or_else(|| run.symbol.clone());
+    let owner = |run: &Run<'a>| symbol(run).ok_or(run.page);
+    let mut owned = HashMap::<_, Vec<&Run>>::new();
+    runs.iter().filter(|_| best.is_column()).for_each(|run| owned.entry(owner(run)).or_default().push(run));
+    let table = |run: &Run<'a>| {
+        let others = owned.get(&owner(run)).map_or(&[][..], |others| others);
+        Ok(Run { symbol: symbol(run), ..run.with_columns(others)? })
     };
-    Ok(Found::Rows(rivals.into_iter().map(told_apart).collect()))
+    let tables = rivals.into_iter().map(table).collect::<Result<Vec<_>>>()?;
+    let names = |run: &Run<'a>| Vec::from_iter(run.columns.iter().map(|column| column.name.clone()));
+    match tables.iter().all(|run| names(run) == names(&tables[0])) {
+        true => Ok(tables),
+        false => {
+            Err(Error::new("holds several tables whose lists differ in name or order; save each on its own"))
+        }
+    }
 }

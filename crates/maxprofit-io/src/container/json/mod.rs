@@ -7,14 +7,13 @@ mod value;
 
 use std::collections::HashMap;
 
-use rayon::prelude::*;
-
-use self::find::{Found, Run};
+use self::find::Run;
 use self::value::Value;
 use crate::column::Fault;
 use crate::error::{Result, counted};
 use crate::open::Context;
 use crate::roles::names::{self, Role, plain};
+use crate::spread;
 use crate::table::{
     Cell, Head, Look, MAX_COLUMNS, Name, Origin, Scan, Table, sample_size, scan_blocks, too_many_columns,
 };
@@ -73,13 +72,11 @@ impl<'a> Paths<'a> {
             }
             paths
         };
-        runs.par_iter().flat_map(|run| run.rows.par_chunks(BLOCK)).map(of_block).reduce(
-            Self::default,
-            |mut all, more| {
-                more.list.into_iter().for_each(|path| all.add(path, 0));
-                all
-            },
-        )
+        let (rows, mut all) = (runs.iter().map(|run| run.rows.len()).sum(), Self::default());
+        for paths in spread::map(rows, runs.iter().flat_map(|run| run.rows.chunks(BLOCK)), of_block) {
+            paths.list.into_iter().for_each(|path| all.add(path, 0));
+        }
+        all
     }
 
     /// Where several objects of a record each hold a price, their keys serve as tickers.
@@ -99,7 +96,7 @@ impl<'a> Paths<'a> {
 
 /// The table as rows of cells: the symbol if there are several, the key if there is one, then the values.
 struct Rows<'a> {
-    found: Found<'a>,
+    runs: Vec<Run<'a>>,
     paths: Paths<'a>,
     has_symbols: bool,
     has_keys: bool,
@@ -108,8 +105,7 @@ struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    fn new(mut found: Found<'a>) -> Self {
-        let (Found::Rows(runs) | Found::Columns(runs)) = &mut found;
+    fn new(mut runs: Vec<Run<'a>>) -> Self {
         // A first row of words names the cells of the others.
         for run in runs.iter_mut().filter(|run| run.header.is_empty() && run.keys.is_empty()) {
             let first = run.rows.first().map_or_else(Vec::new, |first| first.items());
@@ -120,27 +116,19 @@ impl<'a> Rows<'a> {
         }
         let first = runs.iter().find_map(|run| run.rows.first()).copied();
         let width = first.map_or(1, |first| if first.is_scalar() { 1 } else { first.items().len() });
-        let paths = if first.is_some_and(Value::is_object) { Paths::of(runs) } else { Paths::default() };
+        let paths = if first.is_some_and(Value::is_object) { Paths::of(&runs) } else { Paths::default() };
         let (has_symbols, has_keys) =
             (runs.iter().any(|run| run.symbol != runs[0].symbol), !runs[0].keys.is_empty());
-        Self { found, paths, has_symbols, has_keys, width }
-    }
-
-    /// The runs that follow one another.
-    fn runs(&self) -> &[Run<'a>] {
-        match &self.found {
-            Found::Rows(runs) => runs,
-            Found::Columns(runs) => &runs[..1],
-        }
+        Self { runs, paths, has_symbols, has_keys, width }
     }
 
     fn names(&self, given: &[String]) -> Vec<Name> {
-        let run = &self.runs()[0];
+        let run = &self.runs[0];
         let is_price = names::field(&run.name).is_some_and(|field| field.role.is_price())
             || given.iter().any(|given| plain(given) == plain(&run.name));
         let price = if is_price { &run.name } else { "price" };
-        let values: Vec<Name> = match &self.found {
-            Found::Columns(runs) if runs.len() > 1 => runs.iter().map(|run| (*run.name).into()).collect(),
+        let values: Vec<Name> = match &run.columns[..] {
+            columns @ [_, ..] => columns.iter().map(|column| (*column.name).into()).collect(),
             _ if !self.paths.list.is_empty() => self.paths.names(),
             // pandas gives each name as a string, and Nasdaq Data Link as an object with a `name`.
             _ if run.header.len() == self.width => {
@@ -159,12 +147,16 @@ impl<'a> Rows<'a> {
             _ => vec![Name::default(); self.width],
         };
         let named = values.iter().any(|name| !name.text.is_empty());
-        let key = self.has_keys.then(|| if named { "time".into() } else { Name::default() });
+        let key = run.keys.first().map(|key| match key.text() {
+            _ if !named => Name::default(),
+            text if text == "0" => "index".into(),
+            _ => "time".into(),
+        });
         self.has_symbols.then(|| "symbol".into()).into_iter().chain(key).chain(values).collect()
     }
 
     fn starts_with_time(&self) -> bool {
-        let first = self.runs()[0].rows.first().and_then(|row| row.items().first().copied());
+        let first = self.runs[0].rows.first().and_then(|row| row.items().first().copied());
         first.is_some_and(|first| {
             first.cell().look() == Look::Date || first.cell().rough(crate::DecimalMark::Point) >= Some(1e8)
         })
@@ -176,8 +168,8 @@ impl<'a> Rows<'a> {
         cells.extend(self.has_symbols.then(|| run.symbol.as_deref().map_or(Cell::Empty, Cell::of)));
         cells.extend(self.has_keys.then(|| run.keys.get(row).map_or(Cell::Empty, |key| key.cell())));
         let (start, value) = (cells.len(), run.rows[row]);
-        match &self.found {
-            Found::Columns(runs) => cells.extend(runs.iter().map(|run| run.rows[row].cell())),
+        match &run.columns[..] {
+            columns @ [_, ..] => cells.extend(columns.iter().map(|column| column.rows[row].cell())),
             _ if value.cell() == Cell::Empty => {}
             _ if !self.paths.list.is_empty() => {
                 let mut likely = 0;
@@ -209,17 +201,17 @@ pub(crate) fn table<'a>(text: &'a mut [u8], context: &Context) -> Result<Table<'
     if names.len() > MAX_COLUMNS {
         return Err(too_many_columns());
     }
-    let first = rows.runs().iter().flat_map(|run| (0..run.rows.len()).map(move |row| (run, row)));
+    let first = rows.runs.iter().flat_map(|run| (0..run.rows.len()).map(move |row| (run, row)));
     let sample = first.take(sample_size(names.len())).map(|(run, row)| {
         let mut cells = Vec::new();
         rows.row(run, row, &mut cells);
         cells.into_iter().map(Cell::into_owned).collect()
     });
     let mut head = Head::new(Origin::Items, names, sample.collect());
-    head.symbol = rows.runs()[0].symbol.as_deref().filter(|_| !rows.has_symbols).map(str::to_owned);
+    head.symbol = rows.runs[0].symbol.as_deref().filter(|_| !rows.has_symbols).map(str::to_owned);
     Ok(Table::new(head, move |wants| {
         let blocks = rows
-            .runs()
+            .runs
             .iter()
             .flat_map(|run| (0..run.rows.len()).step_by(BLOCK).map(move |start| (run, start)));
         let mut blocks = blocks.peekable();
@@ -236,8 +228,7 @@ pub(crate) fn table<'a>(text: &'a mut [u8], context: &Context) -> Result<Table<'
                         "is not like the first item, which has {}",
                         counted(rows.width.max(rows.paths.list.len()), "value")
                     );
-                    scan.misshapen
-                        .push(Fault { why: why.into(), ..Fault::new(scan.rows, &run.rows[row].cell(), "") });
+                    scan.misshapen.push(Fault::told(scan.rows, &run.rows[row].text(), why));
                 }
                 scan.lines_passed += 1;
                 scan.push_row(wants, scan.lines_passed, &cells)?;

@@ -7,13 +7,13 @@ use std::sync::{Mutex, PoisonError};
 
 use base64::Engine;
 use parquet::file::metadata::{ParquetMetaData, ParquetMetaDataReader};
-use rayon::prelude::*;
 
 use self::decode::{Chunk, decode};
 use super::guard::guarded;
 use crate::column::Column;
 use crate::error::Result;
 use crate::open::{Context, Seekable, damaged, fill};
+use crate::spread;
 use crate::table::{
     Cell, Head, MAX_COLUMNS, Origin, Row, Scan, Table, Want, sample_size, scan_blocks, too_many_columns,
 };
@@ -66,6 +66,12 @@ impl<'a> Parquet<'a> {
         let length = u64::from(u32::from_le_bytes([a, b, c, d]));
         let footer = read_at(&mut *file, size.saturating_sub(8 + length), length, size)?;
         let metadata = guarded(|| ParquetMetaDataReader::decode_metadata(&footer).map_err(damaged))?;
+        let mut groups = metadata.row_groups().iter().map(|group| u64::try_from(group.num_rows()).ok());
+        if groups.try_fold(0u64, |sum, rows| sum.checked_add(rows?))
+            != Some(metadata.file_metadata().num_rows() as u64)
+        {
+            return Err(damaged("its counts of rows differ"));
+        }
         let zone = zone(&metadata).unwrap_or_else(|| "UTC".into());
         Ok(Self { file: Mutex::new(file), size, metadata, zone })
     }
@@ -124,25 +130,29 @@ impl<'a> Parquet<'a> {
         Ok(column)
     }
 
+    fn group(&self, group: usize, wants: &[Want]) -> Result<Scan> {
+        // With enough row groups, each thread has one of its own.
+        let cells = if self.metadata.num_row_groups() < 4 { self.rows(group) } else { 0 };
+        let columns = spread::map(cells, wants, |want| self.column(group, want));
+        Ok(Scan::of_columns(columns.into_iter().collect::<Result<_>>()?, self.rows(group), 1))
+    }
+
     fn scan(&self, wants: &[Want]) -> Result<Scan> {
         let mut groups = 0..self.metadata.num_row_groups();
         let mut start = Scan::new(wants);
+        let rows = groups.clone().map(|group| self.rows(group)).sum();
         if groups.len() > 1 {
-            let rows = groups.clone().map(|group| self.rows(group)).sum();
             start.columns.iter_mut().for_each(|column| column.reserve(rows));
         }
-        let fetch = |group: &mut Option<usize>| {
-            *group = groups.next();
+        if rows <= spread::STRIDE {
+            return groups
+                .try_fold(start, |mut scan, group| scan.append(self.group(group, wants)?).map(|()| scan));
+        }
+        let fetch = |group: &mut usize| {
+            *group = groups.next().unwrap_or(0);
             Ok(!groups.is_empty())
         };
-        let alone = self.metadata.num_row_groups() < 2 * rayon::current_num_threads();
-        scan_blocks(start, fetch, |group| {
-            let Some(group) = *group else { return Ok(Scan::new(wants)) };
-            let read = |want| self.column(group, want);
-            let columns: Vec<_> =
-                if alone { wants.par_iter().map(read).collect() } else { wants.iter().map(read).collect() };
-            Ok(Scan::of_columns(columns.into_iter().collect::<Result<_>>()?, self.rows(group), 1))
-        })
+        scan_blocks(start, fetch, |group| self.group(*group, wants))
     }
 
     /// The size of the wanted columns once decoded: a run of one value takes no room in the file at all.
@@ -165,14 +175,10 @@ pub(crate) fn table<'a>(file: Box<dyn Seekable + 'a>, context: &'a Context) -> R
         return Err(too_many_columns());
     }
     let names = columns.iter().map(|column| column.name().into()).collect();
-    let first = (0..columns.len())
-        .into_par_iter()
-        .map(|column| parquet.first_cells(column, sample_size(columns.len())));
-    let mut first: Vec<_> = first
-        .collect::<Vec<_>>()
-        .into_iter()
-        .map(|cells| cells.map(Vec::into_iter))
-        .collect::<Result<_>>()?;
+    let first = spread::map(parquet.size as usize / 8, 0..columns.len(), |column| {
+        parquet.first_cells(column, sample_size(columns.len())).map(Vec::into_iter)
+    });
+    let mut first: Vec<_> = first.into_iter().collect::<Result<_>>()?;
     let rows = first.first().map_or(0, ExactSizeIterator::len);
     let sample = (0..rows)
         .map(|_| first.iter_mut().map(|cells| cells.next().unwrap_or(Cell::Empty)).collect())
