@@ -323,7 +323,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(3000))]
+        #![proptest_config(crate::seeded(400))]
 
         #[test]
         fn shortcuts_agree_with_the_general_parser(

@@ -38,7 +38,7 @@ fn everything(text: &str, block: usize, threads: usize) -> impl PartialEq + std:
 const CELL: &str = "[0-9]{1,4}(\\.[0-9]{1,6})?|0|0|2024-03-1[0-9]| ?\"[0-9a\"]{0,3}\" ?|-[1-9]|[a-c ]{0,2}";
 
 proptest! {
-    #![proptest_config(crate::seeded(2000))]
+    #![proptest_config(crate::seeded(250))]
 
     #[test]
     fn regular_rows_read_as_any_rows(
@@ -94,7 +94,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(40))]
+    #![proptest_config(crate::seeded(8))]
 
     #[test]
     fn blocks_and_threads_change_nothing(

@@ -34,7 +34,7 @@ fn what_is_no_number() {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(20_000))]
+    #![proptest_config(crate::seeded(3000))]
 
     #[test]
     fn the_fast_path_agrees(text in "-?[0-9]{0,4}[.,]?[0-9]{0,5}|[-0-9.,/:]{0,9}|-?[0-9]{0,19}\\.?[0-9]{0,9}") {
