@@ -31,6 +31,10 @@ impl Sides {
             Self::Both => None,
         }
     }
+
+    pub(crate) fn allows(self, side: Side) -> bool {
+        self.only().is_none_or(|only| only == side)
+    }
 }
 
 impl FromStr for Sides {

@@ -149,10 +149,7 @@ fn warnings(listed: &[Span], replayed: &[Span], rules: &Rules) -> Vec<String> {
             format!("--min-hold {}", rules.min_hold()),
         ),
         (count(&|at, span| at > 0 && span.entry - listed[at - 1].exit < rules.gap()), gap_rule),
-        (
-            count(&|_, span| rules.side().only().is_some_and(|side| side != span.side)),
-            format!("--side {}", rules.side()),
-        ),
+        (count(&|_, span| !rules.side().allows(span.side)), format!("--side {}", rules.side())),
     ];
     let total = listed.len();
     let broken = breaks.into_iter().filter(|&(trades, _)| trades > 0).map(|(trades, rule)| {

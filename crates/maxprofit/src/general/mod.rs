@@ -9,6 +9,7 @@ mod envelope;
 mod known;
 mod layers;
 mod one_share;
+mod outlook;
 mod penalty;
 mod sweep;
 
@@ -61,7 +62,7 @@ impl<'a> Engine<'a> {
             let account = AnySize::new(self.market);
             let (mut spans, _) = unlimited(&account, self.bars)?;
             if spans.len() > limit {
-                spans = layers::trades(&account, self.bars, limit)?;
+                spans = layers::trades(&account, self.market, limit)?;
             }
             let profit = self.market.ledger().outcome(&spans).profit;
             return Ok((
@@ -78,7 +79,7 @@ impl<'a> Engine<'a> {
             }
             spans = match penalty::search(quotes, rules.side(), limit, (spans, wealth))? {
                 Some(spans) => spans,
-                None => layers::trades(&account, self.bars, limit)?,
+                None => layers::trades(&account, self.market, limit)?,
             };
         }
         let profit = account.profit(spans.iter().map(|&span| quotes.gain(span)).sum());

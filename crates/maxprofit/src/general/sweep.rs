@@ -63,6 +63,10 @@ pub(super) struct Step<M> {
 }
 
 impl<M> Step<M> {
+    /// The wealth before any trade.
+    pub fn first(wealth: M) -> Self {
+        Self { wealth, holding: Holding::default(), exit: 0, side: Side::Long }
+    }
     #[inline(always)]
     pub fn trades(&self) -> u32 {
         self.holding.trades
@@ -140,7 +144,7 @@ fn run<A: Account, const SIDES: usize>(
     trail: &mut impl Trail,
 ) -> Result<Step<A::Money>, Error> {
     let (hold, gap) = (rules.min_hold(), rules.gap().min(bars.end));
-    let mut source = Step { wealth: start, holding: Holding::default(), exit: 0, side: Side::Long };
+    let mut source = Step::first(start);
     let (mut best, mut waiting) = (source, layer.as_deref_mut().map(std::mem::take).unwrap_or_default());
     for first in (bars.start.saturating_add(hold)..bars.end).step_by(BARS_PER_CHECK) {
         rules.progress.as_ref().map_or(Ok(()), |progress| progress.check())?;

@@ -68,13 +68,12 @@ proptest! {
     }
 
     #[test]
-    fn a_penalty_finds_the_point_on_the_curve(case in any_case(70..400usize)) {
-        let limit = case.max_trades.unwrap_or(7);
-        let case = Case { sizing: Sizing::OneShare, max_trades: Some(limit), ..case };
+    fn penalties_and_bounds_find_the_point_on_the_curve(case in any_case(70..400usize)) {
+        let case = Case { max_trades: case.max_trades.or(Some(7)), ..case };
         let (columns, rules) = (case.columns(), case.rules());
         let (best, curve) = (solve(columns.cents(), &rules).unwrap(), curve(columns.cents(), &rules).unwrap());
-        assert_eq!(best.outcome(), curve.best());
-        assert!(case.agrees(best.profit(), case.replay(best.spans())));
+        assert_eq!(best.spans().len(), curve.best().trade_count);
+        assert!(case.agrees(curve.best().profit, case.replay(best.spans())));
     }
 
     #[test]
