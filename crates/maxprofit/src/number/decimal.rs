@@ -30,6 +30,7 @@ const POWERS_OF_TEN: [i128; 39] = {
 /// # Ok::<(), maxprofit::Error>(())
 /// ```
 #[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(8))]
 pub struct Decimal {
     units: i128,
     exponent: i32,
@@ -42,11 +43,10 @@ impl Decimal {
 
     /// The nearest double, which is infinite past its range.
     pub fn to_f64(self) -> f64 {
-        self.in_one_rounding()
-            .unwrap_or_else(|| format!("{}e{}", self.units, self.exponent).parse().unwrap_or(f64::NAN))
+        self.in_one_rounding().unwrap_or_else(|| self.to_string().parse().unwrap_or(f64::NAN))
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_one_rounding(self) -> Option<f64> {
         const EXACT_POWERS: [f64; 23] = {
             let mut powers = [1.0; 23];
@@ -62,12 +62,17 @@ impl Decimal {
         Some(if self.exponent < 0 { units / factor } else { units * factor })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn to_wide(self) -> Wide {
         match self.in_one_rounding() {
             Some(value) => value.into(),
-            None => Wide::from(self.units as f64).times_ten_to(self.exponent.into()),
+            None => self.in_two_roundings(),
         }
+    }
+
+    #[inline(never)]
+    fn in_two_roundings(self) -> Wide {
+        Wide::from(self.units as f64).times_ten_to(self.exponent.into())
     }
 
     pub(crate) fn signum(self) -> i128 {
@@ -96,7 +101,7 @@ impl Decimal {
         Self::new(units, if units == 0 { 0 } else { exponent })
     }
 
-    #[inline]
+    #[inline(always)]
     fn units_at(self, exponent: i32) -> Option<i128> {
         if self.exponent == exponent || self.units == 0 {
             return Some(self.units);
@@ -105,7 +110,7 @@ impl Decimal {
     }
 
     /// Both numbers as counts of one unit, and that unit's exponent.
-    #[inline]
+    #[inline(always)]
     pub(super) fn align(self, other: Self) -> Option<(i128, i128, i32)> {
         let exponent = match (self.units, other.units) {
             (0, _) => other.exponent,
@@ -115,26 +120,26 @@ impl Decimal {
         Some((self.units_at(exponent)?, other.units_at(exponent)?, exponent))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn checked_add(self, other: Self) -> Option<Self> {
         let (left, right, exponent) = self.align(other)?;
         Some(Self::new(left.checked_add(right)?, exponent))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn checked_mul(self, other: Self) -> Option<Self> {
         let exponent = self.exponent + other.exponent;
         (exponent.abs() <= 4 * EXPONENT_LIMIT)
             .then_some(Self::new(multiply(self.units, other.units)?, exponent))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn checked_neg(self) -> Option<Self> {
         Some(Self::new(self.units.checked_neg()?, self.exponent))
     }
 }
 
-#[inline]
+#[inline(always)]
 fn multiply(left: i128, right: i128) -> Option<i128> {
     match (i64::try_from(left), i64::try_from(right)) {
         (Ok(left), Ok(right)) => Some(i128::from(left) * i128::from(right)),
@@ -168,7 +173,7 @@ impl TryFrom<f64> for Decimal {
                 (units.unsigned_abs() < 10u64.pow(15) && units as f64 / scale == value)
                     .then(|| Self::new(units.into(), -(places as i32)))
             });
-        short.map_or_else(|| format!("{value:e}").parse(), Ok)
+        short.map_or_else(|| zmij::Buffer::new().format(value).parse(), Ok)
     }
 }
 
@@ -189,11 +194,11 @@ fn parse(text: &str) -> Option<Decimal> {
     }
     // Zeros wait until a later digit needs them, so that trailing ones never overflow.
     let (mut units, mut zeros) = (0i128, 0usize);
-    for digit in whole.chars().chain(fraction.chars()) {
-        match digit.to_digit(10)? {
+    for digit in whole.bytes().chain(fraction.bytes()) {
+        match char::from(digit).to_digit(10)? {
             0 => zeros += usize::from(units != 0),
             digit => {
-                units = units.checked_mul(*POWERS_OF_TEN.get(zeros + 1)?)?.checked_add(digit.into())?;
+                units = multiply(units, *POWERS_OF_TEN.get(zeros + 1)?)?.checked_add(digit.into())?;
                 zeros = 0;
             }
         }
@@ -207,23 +212,33 @@ fn parse(text: &str) -> Option<Decimal> {
 /// Every digit and no trailing zeros, in a form that is also a JSON number.
 impl fmt::Display for Decimal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let all = self.units.unsigned_abs().to_string();
+        const ZEROS: &str = "0000000000000000000000000000000000000000";
+        let (mut buffer, mut power) = (itoa::Buffer::new(), itoa::Buffer::new());
+        let units = self.units.unsigned_abs();
+        let all =
+            if let Ok(units) = u64::try_from(units) { buffer.format(units) } else { buffer.format(units) };
         let digits = all.trim_end_matches('0');
         let point = all.len() as i32 + self.exponent;
-        let zeros = |count: i32| "0".repeat(count as usize);
-        let text = match point {
-            _ if digits.is_empty() => "0".to_owned(),
-            ..-30 | 41.. => match digits.split_at(1) {
-                (first, "") => format!("{first}e{:+}", point - 1),
-                (first, rest) => format!("{first}.{rest}e{:+}", point - 1),
-            },
-            ..=0 => format!("0.{}{digits}", zeros(-point)),
-            _ => match digits.split_at_checked(point as usize) {
-                Some((whole, fraction)) if !fraction.is_empty() => format!("{whole}.{fraction}"),
-                _ => format!("{digits}{}", zeros(point - digits.len() as i32)),
-            },
+        let pieces: &[&str] = match point {
+            _ if digits.is_empty() => &["0"],
+            ..-30 | 41.. => {
+                let (first, rest) = digits.split_at(1);
+                let (dot, mark) =
+                    (if rest.is_empty() { "" } else { "." }, if point > 0 { "e+" } else { "e" });
+                &[first, dot, rest, mark, power.format(point - 1)]
+            }
+            ..=0 => &["0.", &ZEROS[..-point as usize], digits],
+            _ if digits.len() > point as usize => {
+                &[&digits[..point as usize], ".", &digits[point as usize..]]
+            }
+            _ => &[digits, &ZEROS[..point as usize - digits.len()]],
         };
-        formatter.pad_integral(self.units >= 0, "", &text)
+        if formatter.width().is_some() || formatter.sign_plus() {
+            return formatter.pad_integral(self.units >= 0, "", &pieces.concat());
+        }
+        // Results run to millions of rows, so the usual case allocates nothing.
+        let sign = (self.units < 0).then_some(&"-");
+        sign.into_iter().chain(pieces).try_for_each(|piece| formatter.write_str(piece))
     }
 }
 

@@ -45,7 +45,7 @@ impl Number {
     }
 
     /// The nearest double, or `None` past its range.
-    #[inline]
+    #[inline(always)]
     pub fn to_f64(self) -> Option<f64> {
         let value = match self.0 {
             Form::Exact(decimal) => decimal.to_f64(),
@@ -81,7 +81,7 @@ impl Number {
         Some((self.wide() / other.wide()).to_f64()).filter(|ratio| ratio.is_finite())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wide(self) -> Wide {
         match self.0 {
             Form::Exact(decimal) => decimal.to_wide(),
@@ -89,12 +89,12 @@ impl Number {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn rounded(self) -> Self {
         self.wide().into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_negative(self) -> bool {
         match self.0 {
             Form::Exact(decimal) => decimal.signum() < 0,
@@ -103,7 +103,7 @@ impl Number {
     }
 
     /// How many whole times a positive `divisor` goes into this number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn whole_times(self, divisor: Self) -> Self {
         match self.exactly(divisor, Decimal::align) {
             Some((dividend, divisor, _)) => Decimal::new(dividend / divisor, 0).into(),
@@ -111,7 +111,7 @@ impl Number {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn exactly<T>(self, other: Self, operation: impl FnOnce(Decimal, Decimal) -> Option<T>) -> Option<T> {
         match (self.0, other.0) {
             (Form::Exact(left), Form::Exact(right)) => operation(left, right),
@@ -121,14 +121,14 @@ impl Number {
 }
 
 impl From<Decimal> for Number {
-    #[inline]
+    #[inline(always)]
     fn from(value: Decimal) -> Self {
         Self(Form::Exact(value))
     }
 }
 
 impl From<Wide> for Number {
-    #[inline]
+    #[inline(always)]
     fn from(value: Wide) -> Self {
         Self(Form::Rounded(value))
     }
@@ -140,8 +140,9 @@ impl From<i64> for Number {
     }
 }
 
+/// A rounded number. The library never makes one from NaN or an infinity, which stay as they are.
 impl From<f64> for Number {
-    #[inline]
+    #[inline(always)]
     fn from(value: f64) -> Self {
         Wide::from(value).into()
     }
@@ -150,26 +151,31 @@ impl From<f64> for Number {
 impl Add for Number {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self.exactly(other, Decimal::checked_add)
-            .map_or_else(|| (self.wide() + other.wide()).into(), Self::from)
+        match self.exactly(other, Decimal::checked_add) {
+            Some(sum) => sum.into(),
+            None => (self.wide() + other.wide()).into(),
+        }
     }
 }
 
 impl Neg for Number {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn neg(self) -> Self {
-        self.exactly(self, |exact, _| exact.checked_neg()).map_or_else(|| (-self.wide()).into(), Self::from)
+        match self.exactly(self, |exact, _| exact.checked_neg()) {
+            Some(negated) => negated.into(),
+            None => (-self.wide()).into(),
+        }
     }
 }
 
 impl Sub for Number {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         self + -other
     }
@@ -178,10 +184,12 @@ impl Sub for Number {
 impl Mul for Number {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        self.exactly(other, Decimal::checked_mul)
-            .map_or_else(|| (self.wide() * other.wide()).into(), Self::from)
+        match self.exactly(other, Decimal::checked_mul) {
+            Some(product) => product.into(),
+            None => (self.wide() * other.wide()).into(),
+        }
     }
 }
 
@@ -192,7 +200,7 @@ impl Sum for Number {
 }
 
 impl PartialOrd for Number {
-    #[inline]
+    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         match self.exactly(*other, Decimal::align) {
             Some((left, right, _)) => Some(left.cmp(&right)),
@@ -221,19 +229,18 @@ impl fmt::Display for Number {
             Form::Rounded(wide) => wide,
         };
         let value = wide.to_f64();
-        let text = if value == 0.0 || (1e-7..1e16).contains(&value.abs()) {
-            value.abs().to_string()
-        } else if value.is_finite() {
-            let text = format!("{:e}", value.abs());
-            if value.abs() > 1.0 { text.replace('e', "e+") } else { text }
+        let mut buffer = zmij::Buffer::new();
+        let text = if value.is_finite() || !wide.is_finite() {
+            let text = buffer.format(value.abs());
+            text.strip_suffix(".0").unwrap_or(text)
         } else {
             let (digits, power) = wide.scientific();
-            match (digits.abs() * 1e12).round() / 1e12 {
+            &match (digits.abs() * 1e12).round() / 1e12 {
                 10.0 => format!("1e{:+}", power + 1),
                 digits => format!("{digits}e{power:+}"),
             }
         };
-        formatter.pad_integral(value >= 0.0, "", &text)
+        formatter.pad_integral(value >= 0.0, "", text)
     }
 }
 

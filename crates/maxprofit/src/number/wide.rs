@@ -27,7 +27,7 @@ pub(crate) struct Wide {
 impl Wide {
     pub const ONE: Self = Self { mantissa: 1.0, steps: 0 };
 
-    #[inline]
+    #[inline(always)]
     fn new(mantissa: f64, steps: i64) -> Self {
         if (SMALLEST..LARGEST).contains(&mantissa.abs()) {
             Self { mantissa, steps }
@@ -36,6 +36,7 @@ impl Wide {
         }
     }
 
+    #[cold]
     fn rescaled(mut mantissa: f64, mut steps: i64) -> Self {
         if mantissa == 0.0 || !mantissa.is_finite() {
             return Self { mantissa: mantissa + 0.0, steps: 0 };
@@ -50,18 +51,22 @@ impl Wide {
     }
 
     /// The nearest double, which is infinite past its range.
-    #[inline]
+    #[inline(always)]
     pub fn to_f64(self) -> f64 {
         let factor = if self.steps < 0 { 1.0 / STEP } else { STEP };
         (0..self.steps.abs().min(6)).fold(self.mantissa, |value, _| value * factor)
     }
 
-    #[inline]
+    pub fn is_finite(self) -> bool {
+        self.mantissa.is_finite()
+    }
+
+    #[inline(always)]
     pub fn is_negative(self) -> bool {
         self.mantissa < 0.0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn abs(self) -> Self {
         Self { mantissa: self.mantissa.abs(), ..self }
     }
@@ -104,7 +109,7 @@ impl Wide {
 }
 
 impl From<f64> for Wide {
-    #[inline]
+    #[inline(always)]
     fn from(value: f64) -> Self {
         Self::new(value, 0)
     }
@@ -113,7 +118,7 @@ impl From<f64> for Wide {
 impl Add for Wide {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         if self.steps == other.steps {
             return Self::new(self.mantissa + other.mantissa, self.steps);
@@ -130,7 +135,7 @@ impl Add for Wide {
 impl Neg for Wide {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn neg(self) -> Self {
         Self { mantissa: 0.0 - self.mantissa, ..self }
     }
@@ -139,7 +144,7 @@ impl Neg for Wide {
 impl Mul for Wide {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
         Self::new(self.mantissa * other.mantissa, self.steps + other.steps)
     }
@@ -148,14 +153,14 @@ impl Mul for Wide {
 impl Div for Wide {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn div(self, other: Self) -> Self {
         Self::new(self.mantissa / other.mantissa, self.steps - other.steps)
     }
 }
 
 impl PartialOrd for Wide {
-    #[inline]
+    #[inline(always)]
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         if self.steps == other.steps {
             self.mantissa.partial_cmp(&other.mantissa)

@@ -21,7 +21,8 @@ proptest! {
 
     #[test]
     fn a_double_becomes_its_shortest_decimal(value in prop_oneof![prop::num::f64::NORMAL, any::<i32>().prop_map(|units| f64::from(units) / 1e4)]) {
-        assert_eq!(Decimal::try_from(value), format!("{value:e}").parse());
+        let (decimal, shortest) = (Decimal::try_from(value).unwrap(), format!("{value:e}").parse::<Decimal>().unwrap());
+        assert_eq!((decimal.to_f64(), decimal.places()), (value, shortest.places()));
         assert_eq!(Number::from(value).to_string().parse(), Ok(value));
     }
 
