@@ -103,7 +103,7 @@ impl Scored<'_> {
         Value::Text(self.score.strategy.capture(best).map_or("n/a".into(), percent).into(), BOLD)
     }
 
-    fn verdict(&self) -> String {
+    pub fn verdict(&self) -> String {
         let Score { strategy, buy_and_hold, best_same_count, .. } = &self.score;
         let timed = format!("perfect timing of {}", counted(strategy.trade_count, "trade"));
         let where_best = format!("where {timed} makes {}", amount(best_same_count.profit));

@@ -33,16 +33,18 @@ pub(super) fn write(mut page: Page, rules: &Rules, answers: &[impl Answer], summ
     let notes = [
         (!summary && answers.len() > 3)
             .then(|| format!("--summary gives these {} results a row each.", count(answers.len()))),
-        answers
-            .iter()
-            .any(|answer| answer.part().series.source() == "--sample")
-            .then(|| SAMPLE_CREDIT.to_owned()),
+        answers.iter().find_map(|answer| credit(answer.part().series)).map(str::to_owned),
     ];
     for note in notes.into_iter().flatten() {
         page.gap()?;
         page.say(&note, DIM)?;
     }
     page.finish()
+}
+
+/// Where the prices came from, if they came with the program.
+pub fn credit(series: &Series) -> Option<&'static str> {
+    (series.source() == "--sample").then_some(SAMPLE_CREDIT)
 }
 
 fn what_was_read(part: &Part) -> String {
@@ -61,8 +63,14 @@ fn what_was_read(part: &Part) -> String {
 }
 
 fn in_words(rules: &Rules) -> String {
-    let (fee, rate) = (Number::from(rules.fee()), Number::from(rules.commission()));
     let limit = rules.max_trades().map(|limit| format!("at most {}", counted(limit, "trade")));
+    let phrases = limit.or(Some("any number of trades".into())).into_iter().chain(terms(rules));
+    phrases.map(|rule| rule.replace(' ', GLUE)).collect::<Vec<_>>().join(", ")
+}
+
+/// A phrase for each rule but the limit on trades.
+pub fn terms(rules: &Rules) -> Vec<String> {
+    let (fee, rate) = (Number::from(rules.fee()), Number::from(rules.commission()));
     let side = match rules.side() {
         Sides::Both => "long or short".to_owned(),
         side => format!("{side} only"),
@@ -74,7 +82,6 @@ fn in_words(rules: &Rules) -> String {
         (Some(cash), lot) => format!("all in from {cash} in lots of {}", count(lot as usize)),
     };
     let rules = [
-        limit.or(Some("any number of trades".into())),
         Some(side),
         Some(sizing),
         (fee != 0).then(|| format!("a fee of {}", in_full(fee))),
@@ -84,7 +91,7 @@ fn in_words(rules: &Rules) -> String {
         (rules.cooldown() > 0).then(|| format!("a cooldown of {}", counted(rules.cooldown(), "bar"))),
         (rules.cooldown() == 0 && !rules.same_bar()).then(|| "no entry on an exit bar".into()),
     ];
-    rules.into_iter().flatten().map(|rule| rule.replace(' ', GLUE)).collect::<Vec<_>>().join(", ")
+    rules.into_iter().flatten().collect()
 }
 
 fn one_row_each(page: &mut Page, answers: &[impl Answer]) -> io::Result<()> {
