@@ -7,6 +7,7 @@ mod commands;
 mod flags;
 mod progress;
 mod render;
+mod report;
 mod session;
 
 use std::ffi::OsString;

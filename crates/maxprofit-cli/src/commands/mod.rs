@@ -12,6 +12,7 @@ use std::ffi::OsString;
 use clap::{Args, Parser, Subcommand};
 
 use crate::flags::{Inputs, OutputFlags, RuleFlags};
+use crate::report;
 use crate::session::{Failure, Session};
 
 /// Finds the trades that would have earned the most on a price history, exactly.
@@ -42,6 +43,9 @@ enum Command {
     /// How much of the best a strategy captured
     #[command(after_help = score::EXAMPLES)]
     Score(score::ScoreFlags),
+    /// One web page to explore and send on
+    #[command(after_help = report::EXAMPLES)]
+    Report(report::ReportFlags),
     /// The tables of a textbook method, filled in and explained
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::ExplainFlags),
@@ -96,6 +100,7 @@ impl Command {
             Self::Curve(flags) => curve::run(flags, session),
             Self::Label(flags) => label::run(flags, session),
             Self::Score(flags) => score::run(flags, session),
+            Self::Report(flags) => report::run(flags, session),
             Self::Explain(flags) => explain::run(flags, session),
             Self::Completions { shell } => completions::run(*shell, session),
         }

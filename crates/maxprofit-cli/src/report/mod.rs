@@ -1,0 +1,76 @@
+//! `report`: one page to explore and send on.
+//!
+//! Each series becomes a `sheet`: the trade `lists` on offer and a price `line` that holds their ends. The
+//! `page` carries the sheets, the chart library, and the scripts in `page/` that draw them.
+
+mod encode;
+mod line;
+mod lists;
+mod pack;
+mod page;
+mod room;
+mod sheet;
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use self::sheet::Sheet;
+use crate::commands::score::score_each;
+use crate::flags::{Inputs, RuleFlags, StrategyFlags};
+use crate::session::{Failure, Session};
+
+pub const EXAMPLES: &str = "\
+The page's control starts at -k, and moves either way from there.
+
+Examples:
+  maxprofit report --sample -o oil.html
+  maxprofit report downloads/ -k 5 --commission 0.1% --compound -o best.html
+  maxprofit report AAPL.csv --cash 10000 --trades backtest.csv -o score.html";
+
+#[derive(Args, Debug)]
+pub struct ReportFlags {
+    /// Write the page to this .html file, or to standard output with -
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: PathBuf,
+    #[command(flatten)]
+    rules: RuleFlags,
+    #[command(flatten)]
+    strategy: StrategyFlags,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+impl ReportFlags {
+    /// `None` is standard output.
+    fn path(&self) -> Result<Option<&Path>, Failure> {
+        let path = self.output.as_path();
+        match path.extension().map(|text| text.to_string_lossy().to_lowercase()).as_deref() {
+            None | Some("html" | "htm") => Ok(Some(path).filter(|path| path.as_os_str() != "-")),
+            Some(_) => Err(Failure::Usage(format!(
+                "-o {}: a report is a web page; end the name in .html",
+                path.display()
+            ))),
+        }
+    }
+}
+
+pub fn run(flags: &ReportFlags, session: &mut Session) -> Result<(), Failure> {
+    let (rules, path) = (flags.rules.build(&session.progress)?, flags.path()?);
+    let strategy = flags.strategy.open(&flags.inputs, session)?;
+    let series = session.read(&flags.inputs, path)?;
+    let parts = session.parts(&series, &flags.inputs);
+    let bars_in_all = parts.iter().map(|part| part.window.bars.len()).sum();
+    let sheets = match strategy {
+        None => session.each(parts, |part| Sheet::new(&part, &rules, None, bars_in_all)),
+        Some(strategy) => {
+            let scores = score_each(&parts, &strategy, &flags.rules, session)?;
+            session.each(scores, |scored| Sheet::new(&scored.part, &scored.rules, Some(&scored), bars_in_all))
+        }
+    };
+    if sheets.is_empty() {
+        return Ok(());
+    }
+    sheets.iter().flat_map(|sheet| &sheet.warnings).for_each(|warning| session.warn(warning.clone()));
+    session.write(|out, warnings, errors| page::write(out, &sheets, &[errors, warnings].concat()))
+}
