@@ -12,6 +12,9 @@ use crate::trades::{ListedTrade, TradeList};
 /// How far a listed size or price may be from the replay's, relatively. Lists often hold 32-bit floats.
 const TOLERANCE: f64 = 1e-6;
 
+/// Gives a listed figure and the replay's, if they differ.
+type Compare = fn(&ListedTrade, &Trade) -> Option<(f64, Number)>;
+
 impl Series {
     /// Words an error from solving these prices, or a window of them, with its source, bar and time.
     ///
@@ -103,9 +106,7 @@ impl Series {
         rules: &Rules,
     ) -> Vec<String> {
         let is_cut = |trade: &ListedTrade| trade.entry < bars.start || trade.exit >= bars.end;
-        let unlike = |what: &str,
-                      mend: &str,
-                      pair: &dyn Fn(&ListedTrade, &Trade) -> Option<(f64, Number)>| {
+        let unlike = |what: &str, mend: &str, pair: Compare| {
             let whole = listed.iter().zip(replayed).filter(|(trade, _)| !is_cut(trade));
             let mut unlike = whole.filter_map(|(trade, replay)| Some((&trade.place, pair(trade, replay)?)));
             let (place, (theirs, ours)) = unlike.next()?;
@@ -129,8 +130,8 @@ impl Series {
             let place = self.place(None);
             format!("{place}: trades that cross --from, --to or the end of a period are cut there")
         });
-        let sizes = unlike("size", size_mend, &|trade, replay| differing(trade.size, replay.shares));
-        let prices = unlike("fill price", price_mend, &|trade, replay| {
+        let sizes = unlike("size", size_mend, |trade, replay| differing(trade.size, replay.shares));
+        let prices = unlike("fill price", price_mend, |trade, replay| {
             differing(trade.entry_price, replay.entry_price)
                 .or_else(|| differing(trade.exit_price, replay.exit_price))
         });

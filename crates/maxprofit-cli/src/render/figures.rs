@@ -47,7 +47,7 @@ impl Figures {
         if value.abs() >= too_large || value != 0.0 && value.abs() < 0.1f64.powi(places as i32) / 2.0 {
             return scientific(number.scientific(), 3);
         }
-        let exact = number.is_exact().then(|| number.to_string()).unwrap_or_default();
+        let exact = if number.is_exact() { number.to_string() } else { String::new() };
         let (whole, fraction) = exact.split_once('.').unwrap_or((&exact, ""));
         with_marks(&match places {
             _ if exact.is_empty() || fraction.len() > places => format!("{:.places$}", value + 0.0),

@@ -120,21 +120,23 @@ struct Column {
 impl Column {
     #[inline]
     fn push(&mut self, cell: &Cell, clock: Clock) {
-        let pushed = match (&cell.0, clock) {
-            (Value::Null(_), _) => None,
-            (&Value::Text(word), _) => Some(self.push_text(word)),
-            (&Value::Integer(integer), _) => {
-                integer.try_into().ok().map(|fitting| self.integers.push(fitting))
+        match (cell.0, clock) {
+            (Value::Text(word), _) => self.push_text(word),
+            (Value::Integer(integer), _) => self.integers.push(integer as i64),
+            (Value::Number(number), _) => match number.to_f64() {
+                Some(double) => self.doubles.push(double),
+                None => return self.levels.push(0),
+            },
+            (Value::Flag(flag), _) => self.flags.push(flag),
+            (Value::Time(time), Clock::Text) => self.push_text(&time.to_string()),
+            (Value::Time(time), Clock::Date) => self.days.push(time.day() as i32),
+            (Value::Time(time), Clock::Stamp { nanos: true, .. }) => {
+                self.integers.push(time.epoch_nanos() as i64)
             }
-            (Value::Number(number), _) => number.to_f64().map(|double| self.doubles.push(double)),
-            (&Value::Flag(flag), _) => Some(self.flags.push(flag)),
-            (Value::Time(time), Clock::Text) => Some(self.push_text(&time.to_string())),
-            (Value::Time(time), Clock::Date) => Some(self.days.push(time.day() as i32)),
-            (Value::Time(time), Clock::Stamp { nanos, .. }) => {
-                Some(self.integers.push(if nanos { time.epoch_nanos() as i64 } else { time.epoch_micros() }))
-            }
-        };
-        self.levels.push(pushed.is_some().into());
+            (Value::Time(time), Clock::Stamp { .. }) => self.integers.push(time.epoch_micros()),
+            (Value::Null(_), _) => return self.levels.push(0),
+        }
+        self.levels.push(1);
     }
 
     fn push_text(&mut self, word: &str) {

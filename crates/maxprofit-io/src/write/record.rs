@@ -243,13 +243,13 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(4000) })]
 
         #[test]
-        fn a_decimal_keeps_its_digits(units: i128, shift in 0..127, power in -25..5) {
-            let number = Number::from(format!("{}e{power}", (units >> shift) / 2).parse::<Decimal>().unwrap());
+        fn a_decimal_keeps_its_digits(units: i128, shift in 1..127u32, power in -25..5) {
+            let number = Number::from(format!("{}e{power}", units >> shift).parse::<Decimal>().unwrap());
             prop_assert_eq!(written(number), number.to_string());
         }
 
         #[test]
-        fn a_double_reads_back(digits in -1.0..1.0f64, power in -20..25) {
+        fn a_double_reads_back(digits in -1.0..1.0f64, power in -20..25i32) {
             let double = digits * 10f64.powi(power);
             prop_assert_eq!(written(double.into()).parse(), Ok(double));
         }
