@@ -128,9 +128,7 @@ def test_each_series_can_be_picked_and_its_name_stays_text(open_report, tmp_path
         "one bar": [5],
     }
     rows = [
-        (f"2020-01-0{day}", symbol, price)
-        for symbol, prices in series.items()
-        for day, price in enumerate(prices, 1)
+        (f"2020-01-0{day}", symbol, price) for symbol, prices in series.items() for day, price in enumerate(prices, 1)
     ]
     report = open_report(write_csv(tmp_path / "s.csv", "date,symbol,<i>x</i>", rows), "--commission", "1%")
     for at, best in enumerate(report.ask("solve")):
