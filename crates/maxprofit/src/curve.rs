@@ -42,6 +42,17 @@ impl Curve {
         self.best.trade_count >= self.profits.len()
     }
 
+    /// What to tell the user if the curve [is cut](Self::is_cut).
+    pub fn warning(&self) -> Option<String> {
+        self.is_cut().then(|| {
+            let (last, best) = (self.profits.len() - 1, self.best.trade_count);
+            format!(
+                "the curve stops at {last} trades, since each one more costs a pass under these rules; \
+                 -k {best} reaches the best"
+            )
+        })
+    }
+
     /// The fewest trades that [capture](Outcome::capture) this share of the best, if the curve gets there.
     pub fn trades_to_capture(&self, share: f64) -> Option<usize> {
         self.outcomes().position(|outcome| outcome.capture(&self.best).is_none_or(|capture| capture >= share))

@@ -35,13 +35,10 @@ pub(super) fn run(flags: &Flags, session: &mut Session) -> Result<(), Failure> {
         let milestones = MILESTONES.map(|(_, share)| curve.trades_to_capture(share));
         Ok(Curved { part, curve, milestones })
     });
-    for Curved { part, curve, .. } in answers.iter().filter(|answer| answer.curve.is_cut()) {
-        session.warn(format!(
-            "{}: the curve stops at {}, since each one more costs a pass under these rules; -k {} reaches the best",
-            part.series.place(Some(&part.window)),
-            counted(curve.profits().len() - 1, "trade"),
-            curve.best().trade_count
-        ));
+    for Curved { part, curve, .. } in &answers {
+        if let Some(warning) = curve.warning() {
+            session.warn(format!("{}: {warning}", part.series.place(Some(&part.window))));
+        }
     }
     render::write(session, &output, &rules, &series, &answers)
 }
