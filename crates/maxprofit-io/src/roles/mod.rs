@@ -31,13 +31,17 @@ pub(crate) fn plan(head: &Head, options: &ReadOptions) -> Result<Plan> {
     };
     let given_symbol = one(&options.symbol_column, "--symbol-column")?;
     let given_time = one(&options.time_column, "--time-column")?;
-    let given_prices = prices::given(head, options)?;
+    let mut given_prices = prices::given(head, options)?;
     let mut taken: Vec<usize> = given_prices.iter().flat_map(Choice::columns).chain(given_symbol).collect();
 
     let times = times::find(head, given_time, &taken);
     taken.extend(times.iter().flat_map(TimeColumns::columns));
     let symbol = given_symbol.or_else(|| find_symbol(head, times, &taken));
     taken.extend(symbol);
+    // Beside a column of symbols, the name of a price column is no symbol.
+    for pick in given_prices.iter_mut().flat_map(|choice| choice.0.iter_mut().flatten()) {
+        pick.is_symbol &= symbol.is_none();
+    }
     let hint = mark_hint(head, options.decimal);
     let choices =
         if given_prices.is_empty() { prices::find(head, times, &taken, hint)? } else { given_prices };
