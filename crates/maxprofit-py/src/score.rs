@@ -1,0 +1,81 @@
+//! A strategy's score on each of many series.
+
+use maxprofit::{Rules, Score, Span, binding};
+use maxprofit_io::{Source, read_positions, read_trades};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use rayon::prelude::*;
+
+use crate::amounts::{Array, Totals, totals};
+use crate::error::unreadable;
+use crate::frame::{Column, frame};
+use crate::input::Answers;
+use crate::job::Job;
+use crate::series::{File, Series, options};
+use crate::trades::TradeColumns;
+
+#[derive(FromPyObject)]
+pub enum List<'py> {
+    File(File<'py>),
+    Frame(Vec<Column<'py>>),
+}
+
+#[derive(IntoPyObject)]
+pub struct Scored {
+    strategy: Totals,
+    buy_and_hold: Totals,
+    best_same_count: Totals,
+    best: Totals,
+    /// Of `best_same_count` and of `best`.
+    captures: (Option<f64>, Option<f64>),
+    missed: TradeColumns,
+    held: Array<f64>,
+    warnings: Vec<String>,
+}
+
+impl Scored {
+    fn new(score: Score, series: &maxprofit_io::Series, rules: &Rules) -> Self {
+        let whole = binding::stays_whole(series.prices(), rules);
+        let missed = score.missed.iter().map(|missed| missed.trade);
+        Self {
+            strategy: totals(score.strategy, whole),
+            buy_and_hold: totals(score.buy_and_hold, whole),
+            best_same_count: totals(score.best_same_count, whole),
+            best: totals(score.best, whole),
+            captures: (score.strategy.capture(&score.best_same_count), score.strategy.capture(&score.best)),
+            missed: TradeColumns::new(
+                missed.map(|trade| (Span::new(trade.side, trade.entry, trade.exit), trade)),
+                whole,
+            ),
+            held: score.missed.iter().map(|missed| missed.held).collect(),
+            warnings: score.warnings,
+        }
+    }
+}
+
+/// There is one list for each series, or one for all.
+#[pyfunction]
+pub fn score(
+    py: Python<'_>,
+    job: &Job,
+    series: Vec<Bound<'_, Series>>,
+    lists: Vec<List<'_>>,
+    are_positions: bool,
+    flags: &Bound<'_, PyDict>,
+) -> PyResult<Answers<Scored>> {
+    let sources = lists.iter().map(|list| match list {
+        List::File(file) => Ok(file.source()),
+        List::Frame(columns) => frame(columns).map(Source::frame),
+    });
+    let sources = sources.collect::<PyResult<Vec<_>>>()?;
+    let pairs: Vec<_> = series.iter().map(|series| &series.get().0).zip(sources.iter().cycle()).collect();
+    let options = options(flags)?;
+    let read = if are_positions { read_positions } else { read_trades };
+    let score = |(series, source)| {
+        let list = read(source, series, &options)?;
+        Ok(Scored::new(series.score(&list, &job.rules, None)?, series, &job.rules))
+    };
+    let scores: Vec<_> =
+        job.run_on_pool(py, || pairs.into_par_iter().filter(|_| !job.is_stopped()).map(score).collect())?;
+    Ok(Answers(scores.into_iter().map(|score| score.map_err(|error| unreadable(&error))).collect()))
+}

@@ -1,0 +1,54 @@
+"""Given a price history and trading rules, find the trades that would have earned the most, exactly.
+
+>>> import maxprofit as mp
+>>> mp.max_profit([3, 3, 5, 0, 0, 3, 1, 4], max_trades=2)
+6
+>>> mp.solve([7, 1, 5, 3, 6, 4]).trades[["entry_index", "exit_index", "profit"]].tolist()
+[(1, 2, 4), (3, 4, 3)]
+
+=====================================  =============================
+the best trades, or their profit       `solve`, `max_profit`
+the best profit for every trade limit  `curve`
+the best position on every bar         `positions`, `label`
+how much of it a strategy captured     `score`
+price files as they were downloaded    `read`, `sample`
+more than one machine holds            `maxprofit.dask`
+=====================================  =============================
+"""
+
+import importlib
+
+from ._functions import curve, label, max_profit, positions, solve
+from ._native import VERSION
+from ._reader import Series, read, sample
+from ._score import Score, score
+from ._solution import Outcome, Solution, Solutions
+from ._warnings import DataWarning
+
+__version__ = VERSION
+__all__ = [
+    "DataWarning",
+    "Outcome",
+    "Score",
+    "Series",
+    "Solution",
+    "Solutions",
+    "curve",
+    "label",
+    "max_profit",
+    "positions",
+    "read",
+    "sample",
+    "score",
+    "solve",
+]
+del VERSION
+
+# Type checkers should not take every misspelt name for an attribute.
+TYPE_CHECKING = False
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name == "dask":
+            return importlib.import_module(".dask", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,87 @@
+"""Results as text, as a table in Jupyter, and as frames."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _libraries
+from ._column import Array, Table
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import polars as pl
+
+_ROWS_AT_EACH_END = 5
+
+
+class Tabular:
+    """Something with a few lines of heading and a table."""
+
+    def _heading(self) -> list[str]:
+        raise NotImplementedError
+
+    def _table(self) -> Table:
+        raise NotImplementedError
+
+    def to_pandas(self) -> pd.DataFrame:
+        """The table as a pandas frame."""
+        frame: pd.DataFrame = _libraries.named("pandas").frame(self._table())
+        return frame
+
+    def to_polars(self) -> pl.DataFrame:
+        """The table as a Polars frame."""
+        frame: pl.DataFrame = _libraries.named("polars").frame(self._table())
+        return frame
+
+    def __repr__(self) -> str:
+        columns = [[name, *cells] for name, cells in _excerpt(self._table()).items()]
+        columns = [[cell.rjust(max(map(len, cells))) for cell in cells] for cells in columns]
+        return "\n".join([*self._heading(), *("  ".join(row).rstrip() for row in zip(*columns, strict=True))])
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        def row(tag: str, cells: Any) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+        first, *others = map(escape, self._heading())
+        heading = "<br>".join([f"<strong>{first}</strong>", *others])
+        columns = _excerpt(self._table())
+        body = "".join(row("td", cells) for cells in zip(*columns.values(), strict=True))
+        return f"<p>{heading}</p><table><thead>{row('th', columns)}</thead><tbody>{body}</tbody></table>"
+
+
+def _excerpt(table: Table) -> dict[str, list[str]]:
+    """The first and last rows as text, without the columns that are empty there."""
+    length, end = len(next(iter(table.values()))), _ROWS_AT_EACH_END
+    is_cut = length > 2 * end + 1
+    rows = np.r_[:end, length - end : length] if is_cut else np.arange(length)
+    columns = {name: _texts(cells.take(rows).to_numpy(), getattr(cells, "zone", None)) for name, cells in table.items()}
+    return {
+        name: [*cells[:end], "...", *cells[end:]] if is_cut else cells for name, cells in columns.items() if any(cells)
+    }
+
+
+def _texts(values: Array, zone: str | None) -> list[str]:
+    if values.dtype.kind != "M":
+        return list(map(shown, values.tolist()))
+    unit = next(unit for unit in ("D", "m", "s", "ms", "us", "ns") if unit == "ns" or _fit(values, unit))
+    texts = np.datetime_as_string(values.astype(f"M8[{'m' if zone and unit == 'D' else unit}]")).tolist()
+    return [text.replace("T", " ") + " UTC" * bool(zone) for text in texts]
+
+
+def _fit(times: Array, unit: str) -> bool:
+    return bool((times.astype(f"M8[{unit}]") == times).all())
+
+
+def shown(value: object) -> str:
+    """A value for people to read. Text from the input loses what could move a terminal's cursor."""
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.2f}" if 1e5 <= abs(value) < 1e13 else f"{value:.7g}"
+    return "" if value is None else "".join(char if char.isprintable() else "\ufffd" for char in str(value))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,0 +1,91 @@
+"""The keywords that the functions share. The compiled part checks the rules and knows their defaults."""
+
+import inspect
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, Literal, TypedDict, TypeVar
+
+from ._warnings import Errors
+
+Amount = float | Decimal | str
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Rules(TypedDict, total=False):
+    max_trades: int | None
+    fee: Amount
+    commission: Amount
+    side: Literal["long", "short", "both"]
+    min_hold: int
+    cooldown: int
+    same_bar: bool
+    cash: Amount | None
+    lot: int
+    compound: bool
+    threads: int | None
+
+
+class Choice(TypedDict, total=False):
+    """Which prices are meant, and how to read text. A column's label can be of any type."""
+
+    bid: Any
+    ask: Any
+    column: Any
+    time: Any
+    by: Any
+    date_order: Literal["dmy", "mdy", "ymd"] | None
+    decimal: str | None
+
+
+class Keywords(Rules, Choice, total=False):
+    errors: Errors
+
+
+CHOICES = frozenset(Choice.__annotations__)
+DIALECT = frozenset({"date_order", "decimal"})
+
+_DOCUMENTATION = """
+Other Parameters
+----------------
+prices : list, array, column, frame, Series or mapping
+    NaN and null are missing bars. A 2-D array has a series in each column, and gives an array of answers.
+    A frame is read as the command reads a file. One with several symbols gives a dict of answers, and so does
+    a mapping from symbol to prices.
+max_trades : int, default no limit
+    At most this many trades.
+fee : number, default 0
+    Paid once per trade.
+commission : number or str, default 0
+    Share of the traded value, paid on each side: ``0.001``, ``"0.1%"`` or ``"10bp"``.
+side : {"long", "short", "both"}, default "long"
+    Which trades are allowed.
+min_hold : int, default 1
+    The fewest bars from an entry to its exit.
+cooldown : int, default 0
+    Whole bars between an exit and the next entry.
+same_bar : bool, default True
+    Whether a trade may open on the bar on which the last one closed.
+cash : number, default one share a trade
+    Start with this, and put all wealth into each trade, in whole shares.
+lot : int, default 1
+    With whole shares, trade multiples of this many.
+compound : bool, default False
+    Put all wealth into each trade, in any fraction of a share. Starts with `cash`, or 1.
+bid, ask : column or label
+    Quotes: two columns in place of `prices`, or the labels of two columns of a frame.
+column, time, by : label
+    A frame's price column (or a list of them), time column and symbol column, where the guess will not do.
+date_order, decimal : str
+    How to read dates and numbers that are text, as in `read`. An error says when one is needed.
+errors : {"raise", "warn"}, default "raise"
+    With "warn", a bad symbol is left out of the dict of answers.
+threads : int, default all cores
+    The answer does not depend on it.
+"""
+
+
+def documented(function: Function) -> Function:
+    """Adds the shared keywords to a docstring, so that `help` shows them."""
+    if function.__doc__:
+        function.__doc__ = inspect.cleandoc(function.__doc__) + "\n" + _DOCUMENTATION
+    return function

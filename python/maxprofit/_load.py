@@ -1,0 +1,167 @@
+"""From prices as the caller has them to series that can be solved.
+
+Numbers that stand in time order are solved where they lie. All else goes through the reader.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal, cast
+
+import numpy as np
+
+from . import _frames, _libraries, _native
+from ._bars import Bars
+from ._column import NUMBER, Column, Field
+from ._frames import Found
+from ._keywords import DIALECT, Choice
+from ._reader import Series
+
+Shape = Literal["one", "columns", "symbols"]
+
+_AS_THEY_ARE = np.dtype(np.float64), np.dtype(np.int64)
+
+
+def load(job: _native.Job, prices: Any, choice: Choice) -> tuple[Found, Shape]:
+    """With the shape "columns", one `Bars` may hold a whole 2-D array."""
+    is_column = type(prices) is np.ndarray and prices.ndim == 1
+    # The commonest call skips the rest, which would take longer than solving a short series.
+    if is_column and not choice and prices.dtype in _AS_THEY_ARE and prices.flags.aligned:
+        return Found([Bars(prices)], [], []), "one"
+    if isinstance(prices, Mapping):
+        return _from_mapping(job, prices, choice), "symbols"
+    if isinstance(prices, str | os.PathLike):
+        raise TypeError(f"prices must be numbers, not {type(prices).__name__}; maxprofit.read reads a file")
+    name, prices = _libraries.adopt(prices)
+    if _libraries.named(name).is_frame(prices):
+        index = prices.index if name == "pandas" else None
+        found = _frames.read(job, name, _libraries.named(name).fields(prices), choice, index)
+        return found, _shape(found, "by" in choice or isinstance(choice.get("column"), list))
+    if others := choice.keys() - DIALECT - ({"bid", "ask"} if prices is None else set()):
+        instead = ", or to give bid and ask in place of prices" if others & {"bid", "ask"} else ""
+        raise TypeError(f"{min(others)} needs prices to be a frame{instead}")
+    if isinstance(prices, Series):
+        return Found([prices._bars], [], []), "one"
+    if prices is not None:
+        return _from_columns(job, name, [prices], choice)
+    if "bid" not in choice or "ask" not in choice:
+        raise TypeError("give prices, or both bid and ask")
+    (name, bids), (_, asks) = _libraries.adopt(choice["bid"]), _libraries.adopt(choice["ask"])
+    return _from_columns(job, name, [bids, asks], choice)
+
+
+def _shape(found: Found, asked_for_symbols: bool = False) -> Shape:
+    return "symbols" if asked_for_symbols or len(found.series) > 1 or (found.series and found.errors) else "one"
+
+
+def _from_mapping(job: _native.Job, mapping: Mapping[Hashable, Any], choice: Choice) -> Found:
+    found = Found([], [], [])
+    for symbol, prices in mapping.items():
+        try:
+            (series, warnings, errors), shape = load(job, prices, choice)
+        except TypeError as error:
+            raise TypeError(f'"{symbol}": {error}') from None
+        if shape != "one":
+            raise TypeError(f'"{symbol}" holds several series; a mapping takes one for each symbol')
+        found.series.extend(renamed(bars, symbol) for bars in series)
+        found.warnings.extend(f'"{symbol}", {warning}' for warning in warnings)
+        found.errors.extend(placed(f'"{symbol}"', error) for error in errors)
+    return found
+
+
+def renamed(bars: Bars, symbol: Hashable) -> Bars:
+    prices = bars.prices
+    return replace(
+        bars, symbol=symbol, prices=prices.named(str(symbol)) if isinstance(prices, _native.Series) else prices
+    )
+
+
+def placed(place: str, error: Exception) -> Exception:
+    error.args = (f"{place}, {error}",)
+    return error
+
+
+def column_of(given: Any) -> tuple[Column, Any]:
+    """The cells, and their pandas index if they have one."""
+    name, given = _libraries.adopt(given)
+    if _libraries.named(name).is_frame(given):
+        return Column.blank(0, "a frame"), None
+    return _libraries.named(name).column(given), getattr(given, "index", None) if name == "pandas" else None
+
+
+def _from_columns(
+    job: _native.Job, library: _libraries.Name, given: Sequence[Any], choice: Choice
+) -> tuple[Found, Shape]:
+    """From prices, or from bids and asks."""
+    columns, indexes = zip(*map(column_of, given), strict=True)
+    for column in columns:
+        if column.kind != NUMBER or column.values.ndim == 0:
+            raise TypeError(f"prices must be a series of numbers, not {'one ' * (column.kind == NUMBER)}{column.kind}")
+    shapes = [column.values.shape for column in columns]
+    if len(shapes[0]) > 2:
+        raise ValueError(f"prices must have one or two dimensions, not {len(shapes[0])}")
+    if shapes[0] != shapes[-1]:
+        raise ValueError(f"bids of shape {shapes[0]} and asks of shape {shapes[-1]} do not pair up")
+    index = next((index for index in indexes if index is not None), None)
+    if not all(other is None or other is index or other.equals(index) for other in indexes):
+        raise ValueError("bids and asks have different indexes; align them first")
+
+    numbers = [column.widened(job.whole_shares) for column in columns]
+    title = getattr(given[0], "name", None) if len(given) == 1 else None
+    bars = Bars(numbers[0].values, library if index is None else "pandas", None, str(title) if title else None)
+    bars.clock, bars.index = _frames.index_clock(index), index
+    in_order = index is None or _is_in_order(index)
+    if in_order and all(column.is_bare for column in numbers):
+        if len(numbers) == 2:
+            dtype = np.result_type(numbers[0].values, numbers[1].values)
+            bars.prices = numbers[0].values.astype(dtype, copy=False), numbers[1].values.astype(dtype, copy=False)
+        return Found([bars], [], []), "one" if len(shapes[0]) == 1 else "columns"
+    if len(shapes[0]) == 2:
+        each = ([column.take(np.s_[:, at]) for column in numbers] for at in range(shapes[0][1]))
+        return Found([renamed(_read_one(job, bars, pair), at) for at, pair in enumerate(each)], [], []), "columns"
+    if in_order:
+        return Found([_read_one(job, bars, numbers)], [], []), "one"
+    found = _read(job, bars, numbers, **_frames.dialect(choice))
+    return found, _shape(found)
+
+
+def _is_in_order(index: Any) -> bool:
+    from ._libraries.pandas import is_in_order
+
+    return is_in_order(index)
+
+
+def _read(job: _native.Job, bars: Bars, numbers: Sequence[Column], **dialect: str) -> Found:
+    """Reads prices, or bids and asks, beside the index of `bars`."""
+    names = {"column": "price"} if len(numbers) == 1 else {"bid": "bid", "ask": "ask"}
+    fields = [Field(label, column) for label, column in zip(names.values(), numbers, strict=True)]
+    if bars.index is not None:
+        from ._libraries.pandas import index_fields
+
+        fields += index_fields(bars.index)
+    found = _frames.read(job, bars.library, fields, cast(Choice, names | dialect), bars.index)
+    for series in found.series:
+        series.column = bars.column
+    return found
+
+
+def _read_one(job: _native.Job, bars: Bars, numbers: Sequence[Column]) -> Bars:
+    """For bars that are in order. A column's missing bars get no warning, whatever its type."""
+    series, _, errors = _read(job, bars, numbers)
+    if len(series) != 1 and bars.index is not None and bars.index.dtype.kind in "fiu":
+        # Whatever their name suggests, these numbers only label the rows.
+        series, _, errors = _read(job, replace(bars, index=None), numbers)
+    if errors:
+        raise errors[0]
+    return replace(bars, prices=series[0].prices)
+
+
+def as_series(job: _native.Job, bars: Bars) -> _native.Series:
+    """The bars as the reader holds them, which knows their times."""
+    prices = bars.prices
+    if not isinstance(prices, _native.Series):
+        prices = _read_one(job, bars, [Column(side) for side in bars.quotes()]).prices
+    assert isinstance(prices, _native.Series)
+    return prices if bars.symbol is None else prices.named(str(bars.symbol))
