@@ -87,7 +87,7 @@ impl Scanned {
     /// Each row's number in a list of words.
     pub fn labels(&mut self, column: usize) -> (Uniform<u32>, Vec<String>) {
         let Some(Column::Label(labels)) = self.take(column, Kind::Label) else { return Default::default() };
-        let all = labels.words.join(&b'\n');
+        let all = Vec::from_iter(labels.words.iter().map(|word| &**word)).join(&b'\n');
         let guess = std::str::from_utf8(&all).is_err().then(|| encoding::guess_legacy(&all));
         self.head.warnings.extend(guess.map(encoding::warning));
         let decoded = |word: &[u8]| {

@@ -16,6 +16,7 @@ use std::borrow::Cow;
 
 pub(crate) use labels::LabelColumn;
 pub(crate) use numbers::{MarkHint, NumberColumn};
+pub(crate) use shortcut::Iso;
 pub(crate) use times::{Meaning, TimeColumn, Times};
 pub(crate) use uniform::Uniform;
 pub(crate) use values::Values;

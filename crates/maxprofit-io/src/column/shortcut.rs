@@ -35,7 +35,7 @@ fn within_hour(text: &[u8]) -> Option<(i64, u16, &[u8])> {
 
 /// Reads ISO 8601, remembering the last date and its day number.
 #[derive(Default)]
-pub(super) struct Iso(Option<([u8; 10], i64)>);
+pub(crate) struct Iso(Option<([u8; 10], i64)>);
 
 impl Iso {
     #[inline(always)]

@@ -122,13 +122,17 @@ fn doubt(head: &Head, times: Option<TimeColumns>, symbol: Option<usize>, taken: 
 /// What the rest of the table says about the decimal mark, for a column whose own cells leave it open.
 pub(crate) fn mark_hint(head: &Head, given: Option<DecimalMark>) -> MarkHint {
     let (mut proven, mut dotted_dates) = ([false; 2], false);
-    for cell in head.sample.iter().flatten().filter(|cell| matches!(cell, Cell::Text(_))) {
-        let text = cell.text();
+    for cell in head.sample.iter().flatten() {
+        let Cell::Text(bytes) = cell else { continue };
         // Changes and volumes, like `-1,14%` and `59,03K`, are no prices but show the mark as well.
-        match number::parse(text.trim_end_matches(['%', 'K', 'M', 'B'])) {
-            Ok((_, Shows::Mark(mark))) => proven[mark as usize] = true,
-            Err(_) if text.contains('.') && !dotted_dates => {
-                dotted_dates = matches!(time::parse(&text), Some(Parsed::Triple(triple)) if triple.dotted);
+        let unusual =
+            || number::parse(cell.text().trim_end_matches(['%', 'K', 'M', 'B'])).ok().map(|(_, shows)| shows);
+        let has_mark = memchr::memchr2(b'.', b',', bytes).is_some();
+        match has_mark.then(|| number::plain(bytes).map(|(.., shows)| shows).or_else(unusual)) {
+            Some(Some(Shows::Mark(mark))) => proven[mark as usize] = true,
+            Some(None) if !dotted_dates => {
+                dotted_dates =
+                    matches!(time::parse(&cell.text()), Some(Parsed::Triple(triple)) if triple.dotted);
             }
             _ => {}
         }

@@ -113,8 +113,8 @@ pub(crate) fn find(head: &Head, given: Option<usize>, taken: &[usize]) -> Option
         return paired.or(Some(with_clock(given)));
     }
     let is_clock = |column| dates.iter().any(|found| found.clock == Some(column));
-    let best =
-        dates.iter().copied().filter(|found| !is_clock(found.time)).min_by_key(|found| merit(head, found));
+    let rivals = dates.iter().copied().filter(|found| !is_clock(found.time));
+    let best = rivals.min_by(|a, b| merit(head, a).cmp(&merit(head, b)));
     let in_parts = || {
         let [year, month, day] = names::DATE_PARTS
             .map(|names| free().find(|&column| names::is_among(&head.names[column].text, names)));

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::column::Iso;
 use crate::parse::time::Parsed;
 use crate::parse::{number, time};
 use crate::time::Time;
@@ -67,7 +68,9 @@ impl<'a> Cell<'a> {
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Empty => "".into(),
-            Self::Text(text) | Self::Numeral(text) => String::from_utf8_lossy(text),
+            Self::Text(text) | Self::Numeral(text) => {
+                str::from_utf8(text).map_or_else(|_| String::from_utf8_lossy(text), Cow::Borrowed)
+            }
             Self::Exact { units, places } => {
                 let digits = format!("{:01$}", units.unsigned_abs(), usize::from(*places) + 1);
                 let (whole, fraction) = digits.split_at(digits.len() - usize::from(*places));
@@ -100,6 +103,7 @@ impl<'a> Cell<'a> {
             Self::Numeral(_) | Self::Exact { .. } | Self::Float(_) => Look::Number,
             Self::Time(_) => Look::Date,
             Self::Text(text) if number::plain(text).is_some() => Look::Number,
+            Self::Text(text) if Iso::default().read(text).is_some() => Look::Date,
             Self::Text(_) => match number::parse(&self.text()) {
                 Ok((number::Value::Missing, _)) => Look::Missing,
                 Ok(_) | Err(number::OUT_OF_RANGE) => Look::Number,

@@ -4,6 +4,8 @@
 //! as its anchor. Data starts where the anchor does. Of the rows above, the one that names most is the header.
 //! A damaged first row must never pass for a title, so whatever resembles data counts as data.
 
+use std::collections::BTreeMap;
+
 use super::{Cell, Head, Look, Name, Origin, Row};
 use crate::roles::names::{self, Role};
 
@@ -204,9 +206,7 @@ fn shape(head: &Head, usual: usize) -> Shape {
 
 /// The commonest length, and the first of them on a tie.
 fn commonest(lengths: impl DoubleEndedIterator<Item = usize> + Clone) -> usize {
-    lengths
-        .clone()
-        .rev()
-        .max_by_key(|&length| lengths.clone().filter(|&other| other == length).count())
-        .unwrap_or(0)
+    let mut counts = BTreeMap::new();
+    lengths.clone().for_each(|length| *counts.entry(length).or_insert(0) += 1);
+    lengths.rev().max_by_key(|length| counts[length]).unwrap_or(0)
 }

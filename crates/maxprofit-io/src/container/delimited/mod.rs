@@ -66,7 +66,8 @@ fn in_blocks<'a>(mut input: Input<'a>, options: &ReadOptions, block_size: usize)
         let mut blocks = Blocks {
             input: std::io::Cursor::new(text).chain(input),
             dialect,
-            size: block_size,
+            // Each block pays for each of its columns, so a wide table needs more rows in it.
+            size: block_size * (1 + wants.len() / 512).min(32),
             carried: Vec::new(),
         };
         scan_blocks(
@@ -134,11 +135,14 @@ fn parse(block: &mut Block, dialect: Dialect, shape: Shape, wants: &[Want]) -> R
         Dialect::Spaces(_) => None,
     };
     while !text.is_empty() {
-        let size = dialect.last_row_end(&text[..text.len().min(regular::STRETCH)]).unwrap_or(text.len());
+        // In a regular stretch no quote hides a line end, so the last one will do as a cut.
+        let start = &text[..text.len().min(regular::STRETCH)];
+        let cut = memchr::memrchr(b'\n', start).map(|end| end + 1).zip(mark).filter(|&(size, mark)| {
+            regular::parse(level, &text[..size], mark, shape.usual, wants, &mut block.starts, &mut scan)
+        });
+        let size = cut.map(|(size, _)| size).or_else(|| dialect.last_row_end(start)).unwrap_or(text.len());
         let (stretch, rest) = text.split_at(size);
-        let mut is_regular =
-            |mark| regular::parse(level, stretch, mark, shape.usual, wants, &mut block.starts, &mut scan);
-        if size > regular::STRETCH || !mark.is_some_and(&mut is_regular) {
+        if cut.is_none() {
             parse_rows(stretch, dialect, shape, wants, &mut scan)?;
         }
         if text.len() == block.len {

@@ -13,6 +13,7 @@ use super::guard::guarded;
 use crate::column::Column;
 use crate::error::Result;
 use crate::open::{Context, Seekable, damaged, fill};
+use crate::roles::names::{self, Role};
 use crate::spread;
 use crate::table::{
     Cell, Head, MAX_COLUMNS, Origin, Row, Scan, Table, Want, sample_size, scan_blocks, too_many_columns,
@@ -175,11 +176,18 @@ pub(crate) fn table<'a>(file: Box<dyn Seekable + 'a>, context: &'a Context) -> R
         return Err(too_many_columns());
     }
     let names = columns.iter().map(|column| column.name().into()).collect();
+    // A sample costs a whole page. Beside a close, the names of the rest of a bar tell enough.
+    let roles = Vec::from_iter(columns.iter().map(|column| Some(names::field(column.name())?.role)));
+    let has_close = roles.contains(&Some(Role::Close));
+    let is_spare =
+        |column: usize| has_close && matches!(roles[column], Some(Role::Open | Role::High | Role::Low));
     let first = spread::map(parquet.size as usize / 8, 0..columns.len(), |column| {
-        parquet.first_cells(column, sample_size(columns.len())).map(Vec::into_iter)
+        parquet
+            .first_cells(column, if is_spare(column) { 0 } else { sample_size(columns.len()) })
+            .map(Vec::into_iter)
     });
     let mut first: Vec<_> = first.into_iter().collect::<Result<_>>()?;
-    let rows = first.first().map_or(0, ExactSizeIterator::len);
+    let rows = first.iter().map(ExactSizeIterator::len).max().unwrap_or(0);
     let sample = (0..rows)
         .map(|_| first.iter_mut().map(|cells| cells.next().unwrap_or(Cell::Empty)).collect())
         .collect();
