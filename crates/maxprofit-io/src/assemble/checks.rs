@@ -1,9 +1,11 @@
 //! What a user should know about a series before trusting its best trades. Each kind gets one warning a file.
 
+use std::collections::HashMap;
+
 use super::order::any_pair;
 use crate::column::{Times, Values};
-use crate::error::{Error, Place, Result, counted, some_of};
-use crate::roles::names::Role;
+use crate::error::{Error, Place, Result, counted, quoted, some_of};
+use crate::roles::names::{Role, plain};
 use crate::series::Series;
 use crate::spread;
 use crate::time::{DAY, HOUR, Time};
@@ -94,6 +96,18 @@ fn split(times: Option<&Times>, prices: &Values) -> Option<String> {
     let (new, old) = if ratio(bar)? > 1.0 { (size, 1.0) } else { (1.0, size) };
     let when = times.map_or(format!("bar {bar}"), |times| times.get(bar).to_string());
     Some(format!("goes from {before} to {after} on {when}, like a {new}-for-{old} split"))
+}
+
+/// Symbols that differ only in case or punctuation, as when one was mistyped and so split a series.
+pub(super) fn lookalikes(symbols: &[String]) -> Option<String> {
+    let mut seen = HashMap::new();
+    let (first, second) =
+        symbols.iter().find_map(|symbol| Some((seen.insert(plain(symbol), symbol)?, symbol)))?;
+    Some(format!(
+        "the symbols {} and {} look alike, but were read as two series",
+        quoted(first),
+        quoted(second)
+    ))
 }
 
 /// The warnings for the series of one table, given with their symbols.

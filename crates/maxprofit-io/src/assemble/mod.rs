@@ -120,6 +120,7 @@ pub(crate) fn read(table: Table, label: &Label, options: &ReadOptions) -> Result
     }
 
     let mut outcome = Outcome { warnings: std::mem::take(&mut scanned.head.warnings), ..Outcome::default() };
+    outcome.warnings.extend(checks::lookalikes(&symbols));
     let wanted: Vec<String> = options.symbols.iter().map(|symbol| symbol.trim().to_lowercase()).collect();
     let unnamed = scanned.head.symbol.as_deref().unwrap_or(&label.stem);
     let mut jobs = Vec::new();

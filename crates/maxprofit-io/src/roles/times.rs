@@ -57,7 +57,7 @@ fn holds_dates(head: &Head, column: usize) -> bool {
                 head.cells(column).filter_map(|cell| cell.rough(DecimalMark::Point)).collect();
             let moves = column == 0 || numbers.first() != numbers.last();
             let steady = moves && (numbers.is_sorted() || numbers.iter().rev().is_sorted());
-            let (first, times) = (numbers[0], sampled(head, column));
+            let (first, times) = (numbers.first().copied().unwrap_or(0.0), sampled(head, column));
             let is_day_count = !head.has_header() && column == 0 && numbers.len() > 2 && times.is_daily();
             (0..head.width()).any(|other| other != column && head.looks[other] == Look::Number)
                 && times.meaning() == Meaning::Dates
@@ -118,7 +118,8 @@ pub(crate) fn find(head: &Head, given: Option<usize>, taken: &[usize]) -> Option
     let in_parts = || {
         let [year, month, day] = names::DATE_PARTS
             .map(|names| free().find(|&column| names::is_among(&head.names[column].text, names)));
-        Some(TimeColumns { time: year?, clock: clock_of(month?), month_and_day: [month, day] })
+        let clock = clock_of(month?).filter(|&clock| ![year, day].contains(&Some(clock)));
+        Some(TimeColumns { time: year?, clock, month_and_day: [month, day] })
     };
     best.or_else(in_parts)
         .or_else(|| free().find(|&column| head.width() > 1 && gives_order(head, column)).map(TimeColumns::of))

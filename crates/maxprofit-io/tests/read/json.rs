@@ -127,6 +127,7 @@ fn refusals() {
     );
     refuses(r#"[{"date":"2024-03-14","close":1},{"date":"2024-03"#, "cut off");
     refuses(r#"[["2024-03-14",1],["2024-03-15",1,900]]"#, "item 2");
+    refuses("// prices\n{\n\"close\": [\n1,\n2\n]}", "is not valid JSON");
     refuses(r#"{"close":[1,Infinity]}"#, "must be finite");
     refuses(r#"{"time":["2024-03-14"],"close":[1,2]}"#, "differ in length");
     refuses(r#"{"a":[[1,2]],"b":[{"x":1}]}"#, "choose with --column");

@@ -115,6 +115,12 @@ fn an_unnamed_symbol_column_is_pointed_out() {
 }
 
 #[test]
+fn a_mistyped_symbol_is_pointed_out() {
+    let table = "Date,Symbol,Close\n2024-03-14,AB,1\n2024-03-15,ab.,2\n";
+    one_warning(reads(table, "AB: 2024-03-14=1 | ab.: 2024-03-15=2"), "look alike");
+}
+
+#[test]
 fn folders_and_several_files() {
     let folder = tempfile::tempdir().unwrap();
     let files = [

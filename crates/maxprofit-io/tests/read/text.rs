@@ -138,6 +138,7 @@ fn a_date_in_three_columns() {
     reads("Year,Month,Day,Close\n2024,3,15,11.25\n2024,3,14,10.5\n", TWO_DAYS);
     reads("Tag;Monat;Jahr;Stunde;Preis\n14;März;2024;9;1\n", "2024-03-14T09:00:00=1");
     reads("year,month,price\n2024,1,2\n2023,12,1\n", "2023-12-01=1 2024-01-01=2");
+    refuses("Year,Month,Day,Close\n2024,3,14,1\n24:00,3,15,1\n", "is not a date");
     refuses("Year,Month,Day,Close\n2024,2,30,1\n", "line 2, column \"Year\": \"2024-2-30\" is not a date");
 }
 
@@ -322,5 +323,6 @@ fn limits() {
     reads(format!("{head}2024-03-15,{},2\n", &huge[1..]), "2024-03-14=1 2024-03-15=2");
     refuses(format!("{}\n1\n", "a,".repeat(100_000)), "limit of 100,000");
     refuses("close\n1\n1e150\n", "under 1e150");
+    refuses("1e999\t2\n1e999\t3\n", "--column");
     refuses("close\n1\n-inf\n", "must be finite");
 }

@@ -22,7 +22,11 @@ use crate::table::{
 const BLOCK: usize = 4096;
 
 /// Whether text that starts so is JSON, rather than a header like `[Date],[Close]`.
-pub(crate) fn is_one(start: &[u8]) -> bool {
+pub(crate) fn is_one(mut start: &[u8]) -> bool {
+    // Under a comment or a code fence it is bad JSON, and must not be cut at its commas like a table.
+    while start.starts_with(b"//") || start.starts_with(b"```") {
+        start = start[memchr::memchr(b'\n', start).unwrap_or(start.len())..].trim_ascii_start();
+    }
     match start {
         [b'{', rest @ ..] => matches!(rest.trim_ascii_start(), [] | [b'"' | b'}' | b'/', ..]),
         [b'[', rest @ ..] => {
