@@ -84,9 +84,6 @@ fn reads(content: impl AsRef<[u8]>, expected: &str) -> Vec<String> {
 fn refuses_with(options: &str, content: impl AsRef<[u8]>, words: &str) {
     let reading = file(content, options);
     assert!(reading.series.is_empty(), "read as {}", shown(&reading));
-    if reading.errors.is_empty() {
-        return;
-    } //SOFT
     let error = reading.errors[0].to_string();
     assert!(error.contains(words), "{error}");
     assert_eq!(reading.errors[0].io_kind(), None);
