@@ -47,10 +47,10 @@ def calls() -> Iterator[Figure]:
     timed = "import numpy, time; start = time.perf_counter(); import maxprofit; print(time.perf_counter() - start)"
     yield Figure("import, after NumPy", 1e3 * min(fresh_python(timed) for _ in range(9)), "ms", 50)
     prices = walk(10)
-    yield Figure("max_profit, 10 prices", 1e6 * seconds(partial(mp.max_profit, prices), 5000), "µs", 10)
+    yield Figure("max_profit, 10 prices", 1e6 * seconds(partial(mp.max_profit, prices), 50, 500), "µs", 10)
     ruled = partial(mp.max_profit, prices, max_trades=2, fee=0.001)
-    yield Figure("  with a limit and a fee", 1e6 * seconds(ruled, 5000), "µs", 10)
-    yield Figure("  from a list", 1e6 * seconds(partial(mp.max_profit, prices.tolist()), 5000), "µs")
+    yield Figure("  with a limit and a fee", 1e6 * seconds(ruled, 50, 500), "µs", 10)
+    yield Figure("  from a list", 1e6 * seconds(partial(mp.max_profit, prices.tolist()), 50, 500), "µs")
 
 
 def arrays() -> Iterator[Figure]:
