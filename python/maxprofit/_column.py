@@ -14,6 +14,8 @@ Mask = NDArray[np.bool_]
 
 NUMBER = "number"
 TIME = "datetime"
+# What the compiled part takes.
+WIDE = np.dtype(np.float64), np.dtype(np.int64)
 
 
 class Cells(Protocol):
@@ -85,8 +87,10 @@ class Column:
         return np.where(self.nulls, np.array("NaT", self.values.dtype) if self.kind == TIME else np.nan, self.values)
 
     def widened(self, whole_shares: bool) -> Column:
-        """With numbers as aligned float64 or int64, which is what the compiled part takes."""
+        """With numbers as an aligned array of a `WIDE` type."""
         values = self.values
+        if self.nulls is None and values.dtype in WIDE and values.flags.aligned:
+            return self
         if self.kind == NUMBER and self.nulls is not None and values.size and self.nulls.all():
             # The reader would ask for another column, as it does of a file.
             return Column(np.full(values.shape, np.nan))

@@ -14,21 +14,19 @@ import numpy as np
 
 from . import _frames, _libraries, _native
 from ._bars import Bars
-from ._column import NUMBER, Column, Field
+from ._column import NUMBER, WIDE, Column, Field
 from ._frames import Found
 from ._keywords import DIALECT, Choice
 from ._reader import Series
 
 Shape = Literal["one", "columns", "symbols"]
 
-_AS_THEY_ARE = np.dtype(np.float64), np.dtype(np.int64)
-
 
 def load(job: _native.Job, prices: Any, choice: Choice) -> tuple[Found, Shape]:
     """With the shape "columns", one `Bars` may hold a whole 2-D array."""
     is_column = type(prices) is np.ndarray and prices.ndim == 1
     # The commonest call skips the rest, which would take longer than solving a short series.
-    if is_column and not choice and prices.dtype in _AS_THEY_ARE and prices.flags.aligned:
+    if is_column and not choice and prices.dtype in WIDE and prices.flags.aligned:
         return Found([Bars(prices)], [], []), "one"
     if isinstance(prices, Mapping):
         return _from_mapping(job, prices, choice), "symbols"

@@ -105,7 +105,7 @@ def read(
     Returns
     -------
     dict
-        From symbol to `Series`. Where files share a symbol, each key starts with the file's path and a colon.
+        From symbol to `Series`. A symbol that comes again is numbered, like "ACME (2)".
 
     Examples
     --------
@@ -174,10 +174,9 @@ def _text(keyword: str, value: object) -> str:
 
 
 def _by_symbol(found: list[_native.Series]) -> dict[str, Series]:
-    counts, keys = Counter(series.symbol for series in found), Counter[str]()
-    by_symbol = {}
+    seen, by_symbol = Counter[str](), {}
     for series in found:
-        key = series.symbol if counts[series.symbol] == 1 else f"{series.source}:{series.symbol}"
-        keys[key] += 1
-        by_symbol[key if keys[key] == 1 else f"{key} ({keys[key]})"] = Series(series)
+        seen[series.symbol] += 1
+        count = seen[series.symbol]
+        by_symbol[series.symbol if count == 1 else f"{series.symbol} ({count})"] = Series(series)
     return by_symbol

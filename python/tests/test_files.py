@@ -37,11 +37,10 @@ def test_folders_lists_and_open_files_are_read(folder):
     assert mp.read(str(folder), symbol="ZED")["zed"].times is None
 
 
-def test_files_with_one_symbol_are_all_kept(folder):
-    (folder / "old").mkdir()
-    (folder / "old" / "acme.csv").write_text(ACME)
-    assert list(mp.read(folder)) == [f"{folder / 'acme.csv'}:acme", f"{folder / 'old' / 'acme.csv'}:acme", "zed"]
-    assert len(mp.read([folder / "acme.csv"] * 2)) == 2
+def test_files_with_one_symbol_are_all_kept(tmp_path):
+    for year in 2020, 2021:
+        (tmp_path / f"{year}.csv").write_text(f"date,symbol,close\n{year}-01-02,ACME,1\n{year}-01-03,ACME,{year}\n")
+    assert mp.max_profit(mp.read(tmp_path)) == {"ACME": 2019, "ACME (2)": 2020}
 
 
 def test_each_flag_reaches_the_reader():

@@ -116,11 +116,6 @@ impl Series {
         self.0.column()
     }
 
-    #[getter]
-    fn source(&self) -> &str {
-        self.0.source()
-    }
-
     /// The same bars under the caller's name for them, which errors and trade lists then go by.
     fn named(&self, symbol: String) -> Self {
         Self(self.0.clone().with_symbol(symbol))

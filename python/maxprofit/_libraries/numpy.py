@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import numbers
 from collections.abc import Iterable, Mapping, Sequence, Set
 from decimal import Decimal
@@ -57,6 +58,7 @@ def _from_array(array: Array) -> Column:
     return flat.take(np.arange(array.size).reshape(array.shape))
 
 
+@functools.lru_cache
 def _is_number(kind: type) -> bool:
     return issubclass(kind, numbers.Real | Decimal) and not issubclass(kind, bool | np.timedelta64)
 

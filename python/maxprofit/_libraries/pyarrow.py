@@ -28,7 +28,7 @@ def column(given: Any) -> Column:
     kind, types = given.type, pa.types
     if types.is_dictionary(kind):
         return column(given.cast(kind.value_type))
-    if types.is_string(kind) or types.is_string_view(kind):
+    if str(kind) in ("string", "string_view"):
         # In one piece, the text may pass 2 GiB.
         return column(given.cast(pa.large_string()))
     if isinstance(given, pa.ChunkedArray):
