@@ -6,7 +6,7 @@ use maxprofit::{Number, Rules, Score, Span, Trade};
 
 use crate::error::{Error, counted, printable, quoted};
 use crate::series::{Series, Window};
-use crate::source::stem;
+
 use crate::trades::{ListedTrade, TradeList};
 
 /// How far a listed size or price may be from the replay's, relatively. Lists often hold 32-bit floats.
@@ -46,7 +46,7 @@ impl Series {
     /// ```
     pub fn place(&self, window: Option<&Window>) -> String {
         let is_unnamed =
-            [&*stem(self.source()), "prices"].contains(&self.symbol()) || self.source() == "--sample";
+            self.is_named_by_source();
         let symbol = (!is_unnamed).then(|| quoted(self.symbol()));
         let parts = [Some(self.source().to_owned()), symbol, window.and_then(|window| window.period.clone())];
         printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))

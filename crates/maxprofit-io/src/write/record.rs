@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use maxprofit::{Decimal, Number};
+use maxprofit::Number;
 
 use crate::series::{Series, Window};
 use crate::time::Time;
@@ -79,29 +79,13 @@ impl Cell<'_> {
                 Ok(integer) => text.extend(itoa::Buffer::new().format(integer).as_bytes()),
                 Err(_) => write!(text, "{integer}")?,
             },
-            Value::Number(number) => return append_number(text, number),
+            Value::Number(number) if number.to_f64().is_some() => write!(text, "{number}")?,
             Value::Time(time) => write!(text, "{time}")?,
             Value::Flag(flag) => write!(text, "{flag}")?,
-            Value::Null(_) => return Ok(false),
+            Value::Number(_) | Value::Null(_) => return Ok(false),
         }
         Ok(true)
     }
-}
-
-/// Writes what `Display` writes. Most numbers are the shortest form of a double, which is much faster to find.
-#[inline]
-fn append_number(text: &mut Vec<u8>, number: Number) -> io::Result<bool> {
-    let Some(double) = number.to_f64() else { return Ok(false) };
-    let is_the_double =
-        || !number.is_exact() || Decimal::try_from(double).is_ok_and(|same| number == Number::from(same));
-    if (1e-4..1e15).contains(&double.abs()) && is_the_double() {
-        let mut buffer = zmij::Buffer::new();
-        let digits = buffer.format_finite(double);
-        text.extend(digits.strip_suffix(".0").unwrap_or(digits).as_bytes());
-    } else {
-        write!(text, "{number}")?;
-    }
-    Ok(true)
 }
 
 pub(super) type TakeRow<'t> = &'t mut dyn FnMut(&[Cell]) -> io::Result<()>;
@@ -223,40 +207,5 @@ impl<'a> Flat<'a> {
 
     pub fn drain(self, take: TakeRow) -> io::Result<()> {
         (self.rows.drain)(take)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    fn written(number: Number) -> String {
-        let mut text = Vec::new();
-        append_number(&mut text, number).unwrap();
-        String::from_utf8(text).unwrap()
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::with_cases(4000) })]
-
-        #[test]
-        fn a_decimal_keeps_its_digits(units: i128, shift in 1..127u32, power in -25..5) {
-            let number = Number::from(format!("{}e{power}", units >> shift).parse::<Decimal>().unwrap());
-            prop_assert_eq!(written(number), number.to_string());
-        }
-
-        #[test]
-        fn a_double_reads_back(digits in -1.0..1.0f64, power in -20..25i32) {
-            let double = digits * 10f64.powi(power);
-            prop_assert_eq!(written(double.into()).parse(), Ok(double));
-        }
-    }
-
-    #[test]
-    fn a_number_past_the_doubles_is_null() {
-        assert_eq!(written(Number::from(1e200) * Number::from(1e200)), "");
     }
 }
