@@ -45,8 +45,7 @@ impl Series {
     /// assert_eq!(read(&[file], &ReadOptions::default()).series[1].place(None), r#"all.csv, "B""#);
     /// ```
     pub fn place(&self, window: Option<&Window>) -> String {
-        let is_unnamed =
-            self.is_named_by_source();
+        let is_unnamed = self.is_named_by_source();
         let symbol = (!is_unnamed).then(|| quoted(self.symbol()));
         let parts = [Some(self.source().to_owned()), symbol, window.and_then(|window| window.period.clone())];
         printable(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))

@@ -128,7 +128,7 @@ fn tables_fit_narrow_screens() {
 #[test]
 fn every_command_takes_a_series_with_nothing_to_trade() {
     let desk = Desk::new();
-    desk.text("--prices 1 -o none.csv");
+    desk.write("none.csv", "entry_index,exit_index\n");
     for command in
         ["solve", "curve", "label", "score --trades none.csv", "explain", "explain --method table -k 0"]
     {

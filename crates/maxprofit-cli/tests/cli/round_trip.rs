@@ -33,7 +33,7 @@ fn inputs() -> Desk {
     desk
 }
 
-const CASES: [&str; 7] = [
+const CASES: [&str; 8] = [
     "--sample --from 2017-01-01 --to 2018-12-31 --per year --fee 1",
     "--sample --from 2018-01-01 --cash 1000 --commission 10bp --side both --cooldown 1",
     "--prices 7,1,5,3,6,4",
@@ -41,12 +41,15 @@ const CASES: [&str; 7] = [
     "local.csv",
     "offsets.csv",
     "ticks.csv",
+    "runaway.json --compound",
 ];
 
 #[test]
 fn the_best_trades_capture_everything() {
     let desk = inputs();
-    for (case, format) in CASES.iter().flat_map(|case| FORMATS.map(|format| (case, format))) {
+    for (case, format) in
+        CASES.iter().chain(&["local.csv offsets.csv"]).flat_map(|case| FORMATS.map(|format| (case, format)))
+    {
         desk.text(&format!("solve {case} -o best.{format}"));
         assert_captures_all(
             &desk.json(&format!("score {case} --trades best.{format}")),

@@ -290,6 +290,22 @@ impl TimeColumn {
 
     /// The times, what they mean, and the cells that are none. `series` tells the rows of a long table apart.
     pub fn finish(
+        self,
+        order: Option<DateOrder>,
+        series: &Uniform<u32>,
+    ) -> Result<(Times, Meaning, Vec<Fault>), Fault> {
+        let (times, meaning, faults) = self.finish_unordered(order, series)?;
+        let with_offset =
+            times.first_with(|tag| tag.zone.minutes().is_some()).filter(|_| meaning == Meaning::Dates);
+        if let Some((zoned, local)) = with_offset.zip(times.first_with(|tag| tag.zone == Zone::LOCAL)) {
+            let why = "cannot be ordered among the other times, since only some have an offset from UTC";
+            return Err(Fault::new(zoned.max(local), &Cell::Time(times.get(zoned.max(local))), why));
+        }
+        Ok((times, meaning, faults))
+    }
+
+    /// The same for times that are only looked up, so that some may have an offset and others none.
+    pub fn finish_unordered(
         mut self,
         order: Option<DateOrder>,
         series: &Uniform<u32>,
@@ -298,12 +314,6 @@ impl TimeColumn {
         if meaning == Meaning::Dates {
             date_order::settle(&mut self, order, series)?;
             numerals::settle_dates(&mut self);
-            let with_offset = self.rows.first_with(|tag| tag.zone.minutes().is_some());
-            if let Some((zoned, local)) = with_offset.zip(self.rows.first_with(|tag| tag.zone == Zone::LOCAL))
-            {
-                let why = "cannot be ordered among the other times, since only some have an offset from UTC";
-                return Err(Fault::new(zoned.max(local), &Cell::Time(self.rows.get(zoned.max(local))), why));
-            }
             self.rows.restore_midnights();
         }
         Ok((self.rows, meaning, self.faults))

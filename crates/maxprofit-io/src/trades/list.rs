@@ -7,10 +7,11 @@ use maxprofit::Side;
 use super::sheet::{locate, named, numbers, own_rows, symbol_column};
 use super::{ListedTrade, TradeList};
 use crate::assemble::{Scanned, kept_rows};
-use crate::column::{Column, Fault, Kind, Meaning, TimeColumn, Uniform, Values};
+use crate::column::{Column, Fault, Kind, MarkHint, Meaning, TimeColumn, Uniform, Values};
 use crate::error::{Error, Place, Result};
 use crate::options::{DecimalMark, ReadOptions};
 use crate::parse::is_missing;
+use crate::parse::number::OUT_OF_RANGE;
 use crate::roles::names::plain;
 use crate::roles::{columns_of, mark_hint};
 use crate::series::Series;
@@ -117,7 +118,8 @@ fn times(
         scanned.blame(columns[fault.row / count], &Fault { row: fault.row % count, ..fault.clone() })
     };
     let ends: Uniform<u32> = (0..2 * count).map(|row| (row / count) as u32).collect();
-    let (times, meaning, faults) = both.finish(options.date_order, &ends).map_err(|fault| blame(&fault))?;
+    let (times, meaning, faults) =
+        both.finish_unordered(options.date_order, &ends).map_err(|fault| blame(&fault))?;
     if let Some(fault) = faults
         .iter()
         .find(|fault| fault.why != TimeColumn::MISSING && rows.binary_search(&(fault.row % count)).is_ok())
@@ -127,6 +129,20 @@ fn times(
     Ok((0..2 * count)
         .map(|row| (meaning == Meaning::Dates && times.has(row)).then(|| times.get(row)))
         .collect())
+}
+
+/// Runaway wealth buys more shares than any price may be. Such a size counts as not given.
+fn sizes(
+    scanned: &mut Scanned,
+    column: Option<usize>,
+    hint: MarkHint,
+    rows: &[usize],
+) -> Result<Option<Values>> {
+    let faults = column.and_then(|column| scanned.peek(column, Kind::Number)).map_or(&[][..], Column::faults);
+    let huge: Vec<usize> =
+        faults.iter().filter(|fault| fault.why == OUT_OF_RANGE).map(|fault| fault.row).collect();
+    let rows: Vec<usize> = rows.iter().copied().filter(|row| huge.binary_search(row).is_err()).collect();
+    numbers(scanned, column, hint, &rows)
 }
 
 /// The rows up to any closing notes. A row with an exit is no note, even if its entry is damaged.
@@ -160,7 +176,8 @@ pub(super) fn read(table: Table, series: &Series, options: &ReadOptions) -> Resu
     };
     let mut read = |column| numbers(&mut scanned, column, hint, &rows);
     let indexes = [read(columns.indexes[0])?, read(columns.indexes[1])?];
-    let (prices, sizes) = ([read(columns.prices[0])?, read(columns.prices[1])?], read(columns.size)?);
+    let prices = [read(columns.prices[0])?, read(columns.prices[1])?];
+    let sizes = sizes(&mut scanned, columns.size, hint, &rows)?;
     let words = [columns.side, columns.is_short, columns.status].map(|column| Some(scanned.labels(column?)));
 
     let listed = |&row: &usize| {

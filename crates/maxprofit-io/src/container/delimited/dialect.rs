@@ -97,7 +97,9 @@ pub(super) fn find(text: &[u8], options: &ReadOptions) -> Dialect {
         let floor = found.as_ref().map_or(0, |trial| trial.sense + trial.sense / 4);
         found = spaces().filter(|trial| trial.sense > floor).or(found);
     }
-    let Some(found) = found.filter(|trial| trial.sense > 0) else { return Dialect::Whole };
+    // A header alone, as in a list without trades, has no values to make sense of.
+    let is_one_line = || !text.trim_ascii().iter().any(|&byte| byte == b'\n' || byte == b'\r');
+    let Some(found) = found.filter(|trial| trial.sense > 0 || is_one_line()) else { return Dialect::Whole };
     if found.header_fits {
         return found.dialect;
     }
