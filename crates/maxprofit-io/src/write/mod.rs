@@ -11,7 +11,8 @@
 //! let best = maxprofit::solve(series.prices(), &Default::default())?;
 //! let trades = best.trades().map(|trade| [trade.entry.into(), trade.profit.into()]);
 //! let rows = Rows::new(&[("entry_index", Kind::Integer), ("profit", Kind::Number)], trades);
-//! let record = Record::new(&series, &series.windows(None, None, None)?[0]).with_rows(rows);
+//! let whole = series.windows(None, None, None)?.remove(0);
+//! let record = Record::new(&series, &whole).with_rows(rows);
 //!
 //! let mut text = Vec::new();
 //! write::csv(&mut text, [record])?;
