@@ -12,7 +12,8 @@ from . import _libraries, _native
 from ._bars import Bars
 from ._batch import Batch
 from ._column import Array, Column, Table
-from ._keywords import Keywords, documented
+from ._keywords import RULES, Keywords, documented
+from ._load import is_ready
 from ._reader import Series
 from ._solution import Solution, Solutions, amounts
 from ._warnings import warn
@@ -37,6 +38,12 @@ def max_profit(prices: Any = None, **keywords: Unpack[Keywords]) -> Any:
     >>> max_profit({"up": [1, 4], "down": [4, 1]}, side="short")
     {'up': 0, 'down': 3}
     """
+    # People call this in loops, where a batch would cost twice as much as the answer.
+    if is_ready(prices) and RULES.issuperset(keywords):
+        (profit,) = _native.max_profit(_native.Job({**keywords}), [prices])
+        if isinstance(profit, Exception):
+            raise profit
+        return profit
     batch = Batch(prices, keywords)
     return batch.give(batch.ask(_native.max_profit), amounts)
 

@@ -41,6 +41,7 @@ class Keywords(Rules, Choice, total=False):
     errors: Errors
 
 
+RULES = frozenset(Rules.__annotations__)
 CHOICES = frozenset(Choice.__annotations__)
 DIALECT = frozenset({"date_order", "decimal"})
 

@@ -22,11 +22,14 @@ from ._reader import Series
 Shape = Literal["one", "columns", "symbols"]
 
 
+def is_ready(prices: Any) -> bool:
+    """Whether this is one series as the compiled part takes it. Other checks take longer than solving a short one."""
+    return type(prices) is np.ndarray and prices.ndim == 1 and prices.dtype in WIDE and prices.flags.aligned
+
+
 def load(job: _native.Job, prices: Any, choice: Choice) -> tuple[Found, Shape]:
     """With the shape "columns", one `Bars` may hold a whole 2-D array."""
-    is_column = type(prices) is np.ndarray and prices.ndim == 1
-    # The commonest call skips the rest, which would take longer than solving a short series.
-    if is_column and not choice and prices.dtype in WIDE and prices.flags.aligned:
+    if not choice and is_ready(prices):
         return Found([Bars(prices)], [], []), "one"
     if isinstance(prices, Mapping):
         return _from_mapping(job, prices, choice), "symbols"

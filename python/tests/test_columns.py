@@ -208,7 +208,7 @@ def test_what_is_no_series_of_numbers_is_a_type_error(prices):
 @pytest.mark.parametrize(
     ("keywords", "error", "message"),
     [
-        ({"prices": [1, np.inf]}, ValueError, "^bar 1: a price must be finite"),
+        ({"prices": np.array([1, np.inf])}, ValueError, "^bar 1: a price must be finite"),
         ({"prices": [1, 10**200]}, ValueError, "1e150"),
         ({"prices": np.zeros((2, 2, 2))}, ValueError, "one or two dimensions"),
         ({"prices": np.array([[1, 2], [3, 0]]), "cash": 9}, ValueError, "^column 1, bar 1: the price is 0"),
@@ -222,5 +222,6 @@ def test_what_is_no_series_of_numbers_is_a_type_error(prices):
     ],
 )
 def test_bad_prices_are_refused_with_their_place(keywords, error, message):
-    with pytest.raises(error, match=message):
-        mp.solve(**keywords)
+    for ask in mp.solve, mp.max_profit:
+        with pytest.raises(error, match=message):
+            ask(**keywords)
