@@ -46,6 +46,10 @@ pub mod textbook;
 mod trade;
 mod tuning;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
 pub use curve::{Curve, Swing, curve, swings};
 pub use error::Error;
 pub use label::{Label, Labels, label};
