@@ -43,7 +43,8 @@ def test_a_folder_is_ranked(run, tmp_path):
 
 
 def test_the_manual_prints_what_it_says():
-    blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL)
-    session = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "python.md", None, 0)
-    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(session)
+    pages = "".join((ROOT / page).read_text("utf-8") for page in ("README.md", "docs/python.md"))
+    blocks = re.findall(r"```pycon\n(.*?)```", pages, re.DOTALL)
+    examples = doctest.DocTestParser().get_doctest("\n".join(blocks), {}, "python.md", None, 0)
+    failed, tried = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(examples)
     assert (failed, tried > 10) == (0, True)
