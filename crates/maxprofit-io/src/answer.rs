@@ -44,6 +44,7 @@ impl Series {
     /// let file = Source::bytes("all.csv", &b"date,A,B\n2020-01-02,1,2\n"[..]);
     /// assert_eq!(read(&[file], &ReadOptions::default()).series[1].place(None), r#"all.csv, "B""#);
     /// ```
+    #[doc(hidden)]
     pub fn place(&self, window: Option<&Window>) -> String {
         let is_unnamed = self.is_named_by_source();
         let symbol = (!is_unnamed).then(|| quoted(self.symbol()));

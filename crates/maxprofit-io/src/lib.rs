@@ -21,6 +21,7 @@ mod column;
 mod container;
 mod error;
 mod frame;
+mod memory;
 mod open;
 mod options;
 mod parse;
@@ -32,6 +33,7 @@ mod spread;
 mod table;
 mod time;
 mod trades;
+#[doc(hidden)]
 pub mod write;
 
 pub use error::Error;

@@ -23,7 +23,7 @@ pub fn solve(py: Python<'_>, job: &Job, inputs: Vec<Input<'_>>) -> PyResult<Answ
 
 #[pyfunction]
 pub fn positions(py: Python<'_>, job: &Job, inputs: Vec<Input<'_>>) -> PyResult<Answers<Array<i8>>> {
-    each(py, job, &inputs, |bars| Ok(Array(maxprofit::solve(bars.prices()?, &job.rules)?.positions())))
+    each(py, job, &inputs, |bars| Ok(Array(maxprofit::positions(bars.prices()?, &job.rules)?)))
 }
 
 #[derive(IntoPyObject)]

@@ -53,14 +53,14 @@ pub fn solve<'a>(
     rules: &Rules,
 ) -> Result<Solution<'a>, Error> {
     let prices = prices.into();
-    Ok(Solution::new(prices, rules, ask(prices, Some(bars), rules, |engine| engine.solve(true))?))
+    Solution::new(prices, rules, |each| ask(prices, Some(bars), rules, |engine| engine.solve(each)))
 }
 
 fn ask<T>(
     prices: Prices<'_>,
     bars: Option<&[usize]>,
     rules: &Rules,
-    question: fn(&dyn Linear) -> T,
+    question: impl FnOnce(&dyn Linear) -> T,
 ) -> Result<T, Error> {
     if bars.is_some_and(|bars| {
         bars.len() != prices.len() || !bars.is_sorted_by(|earlier, later| earlier < later)

@@ -80,7 +80,7 @@ impl<'a> Labels<'a> {
 pub fn label<'a>(prices: impl Into<Prices<'a>>, rules: &Rules) -> Result<Labels<'a>, Error> {
     let prices = prices.into();
     let market = Market::new(prices, rules)?;
-    let solution = Solution::new(prices, rules, solve::best(&market, true)?);
+    let solution = Solution::new(prices, rules, |each| solve::best(&market, each))?;
     let settled = match why_unknown(rules) {
         Some(reason) => Err(reason),
         None => Ok(linear::ask(&market, None, |engine| engine.settled())

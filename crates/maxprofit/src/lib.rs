@@ -14,7 +14,7 @@
 //!
 //! | to find | call |
 //! | --- | --- |
-//! | the best trades, or their profit alone | [`solve`], [`max_profit`] |
+//! | the best trades, or their profit or positions alone | [`solve`], [`max_profit`], [`positions`] |
 //! | the best profit for every trade limit | [`curve`], [`swings`] |
 //! | training labels that do not leak | [`label`] |
 //! | how much of the best a strategy captured | [`score`] |
@@ -58,5 +58,5 @@ pub use prices::{Prices, Units};
 pub use progress::Progress;
 pub use rules::{Rules, RulesBuilder, Sides};
 pub use score::{Missed, Score, score};
-pub use solve::{Solution, max_profit, solve};
+pub use solve::{Solution, max_profit, positions, solve};
 pub use trade::{Outcome, Side, Span, Trade};

@@ -1,7 +1,5 @@
 //! The one door to both engines.
 
-use rayon::prelude::*;
-
 use crate::ledger::Ledger;
 use crate::market::Market;
 use crate::{Error, Number, Outcome, Prices, Rules, Span, Trade, general, linear};
@@ -39,6 +37,7 @@ impl Solution<'_> {
     }
 
     /// The same as [`Solution::spans`], to keep after the prices are gone.
+    #[doc(hidden)]
     pub fn into_spans(self) -> Vec<Span> {
         self.spans
     }
@@ -50,21 +49,8 @@ impl Solution<'_> {
 
     /// For each bar, the position held from it to the next: 1, 0 or −1.
     pub fn positions(&self) -> Vec<i8> {
-        const BARS_PER_TASK: usize = 1 << 19;
-        let fill = |(task, positions): (usize, &mut [i8])| {
-            let (first, end) = (task * BARS_PER_TASK, task * BARS_PER_TASK + positions.len());
-            let spans = &self.spans[self.spans.partition_point(|span| span.exit <= first)..];
-            for span in spans.iter().take_while(|span| span.entry < end) {
-                positions[span.entry.max(first) - first..span.exit.min(end) - first]
-                    .fill(span.side.position());
-            }
-        };
         let mut positions = vec![0; self.ledger.prices.len()];
-        if positions.len() <= BARS_PER_TASK {
-            fill((0, &mut positions));
-        } else {
-            positions.par_chunks_mut(BARS_PER_TASK).enumerate().for_each(fill);
-        }
+        self.spans.iter().for_each(|span| span.hold(&mut positions));
         positions
     }
 
@@ -96,7 +82,7 @@ impl Solution<'_> {
 /// above zero; or if the passes would take more than 1e11 steps.
 pub fn solve<'a>(prices: impl Into<Prices<'a>>, rules: &Rules) -> Result<Solution<'a>, Error> {
     let prices = prices.into();
-    Ok(Solution::new(prices, rules, best(&Market::new(prices, rules)?, true)?))
+    Solution::new(prices, rules, |each| best(&Market::new(prices, rules)?, each))
 }
 
 /// The profit of [`solve`], without the trades.
@@ -110,16 +96,46 @@ pub fn solve<'a>(prices: impl Into<Prices<'a>>, rules: &Rules) -> Result<Solutio
 /// # Errors
 /// As for [`solve`].
 pub fn max_profit<'a>(prices: impl Into<Prices<'a>>, rules: &Rules) -> Result<Number, Error> {
-    Ok(best(&Market::new(prices.into(), rules)?, false)?.1)
+    best(&Market::new(prices.into(), rules)?, &mut |_| ())
+}
+
+/// The [positions](Solution::positions) of [`solve`], without keeping the trades.
+///
+/// ```
+/// assert_eq!(maxprofit::positions(&[7, 1, 5, 6, 4], &Default::default())?, [0, 1, 1, 0, 0]);
+/// # Ok::<(), maxprofit::Error>(())
+/// ```
+///
+/// # Errors
+/// As for [`solve`].
+pub fn positions<'a>(prices: impl Into<Prices<'a>>, rules: &Rules) -> Result<Vec<i8>, Error> {
+    let market = Market::new(prices.into(), rules)?;
+    let mut positions = vec![0; market.prices.len()];
+    best(&market, &mut |span| span.hold(&mut positions))?;
+    Ok(positions)
 }
 
 impl<'a> Solution<'a> {
-    pub(crate) fn new(prices: Prices<'a>, rules: &Rules, (spans, profit): (Vec<Span>, Number)) -> Self {
-        Self { ledger: Ledger::new(prices, rules), spans, profit }
+    /// Collects the trades that `find` hands over, and the profit that it returns.
+    pub(crate) fn new(
+        prices: Prices<'a>,
+        rules: &Rules,
+        find: impl FnOnce(&mut Sink<'_>) -> Result<Number, Error>,
+    ) -> Result<Self, Error> {
+        let mut spans = Vec::new();
+        let profit = find(&mut |span| spans.push(span))?;
+        Ok(Self { ledger: Ledger::new(prices, rules), spans, profit })
     }
 }
 
-pub(crate) fn best(market: &Market<'_>, with_trades: bool) -> Result<(Vec<Span>, Number), Error> {
-    linear::ask(market, None, |engine| engine.solve(with_trades))
-        .or_else(|_| general::Engine::new(market)?.solve())
+/// Takes trades in time order.
+pub(crate) type Sink<'a> = dyn FnMut(Span) + Send + 'a;
+
+/// Hands over the best trades in time order, and returns their profit.
+pub(crate) fn best(market: &Market<'_>, each: &mut Sink<'_>) -> Result<Number, Error> {
+    linear::ask(market, None, |engine| engine.solve(each)).or_else(|_| {
+        let (spans, profit) = general::Engine::new(market)?.solve()?;
+        spans.into_iter().for_each(each);
+        Ok(profit)
+    })
 }

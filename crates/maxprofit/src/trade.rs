@@ -61,6 +61,10 @@ impl Span {
     pub fn new(side: Side, entry: usize, exit: usize) -> Self {
         Self { side, entry, exit }
     }
+
+    pub(crate) fn hold(self, positions: &mut [i8]) {
+        positions[self.entry..self.exit].fill(self.side.position());
+    }
 }
 
 /// A trade with its prices, size and profit.

@@ -52,7 +52,7 @@ impl NumberColumn {
     }
 
     pub fn reserve(&mut self, rows: usize) {
-        self.digits.reserve(rows);
+        crate::memory::reserve(&mut self.digits, rows);
     }
 
     pub fn push(&mut self, cell: &Cell) {

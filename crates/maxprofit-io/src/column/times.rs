@@ -164,7 +164,7 @@ impl TimeColumn {
     pub const MISSING: &str = "leaves the row without a time";
 
     pub fn reserve(&mut self, rows: usize) {
-        self.rows.micros.reserve(rows);
+        crate::memory::reserve(&mut self.rows.micros, rows);
     }
 
     pub fn push(&mut self, cell: &Cell) {

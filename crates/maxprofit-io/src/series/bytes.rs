@@ -103,6 +103,7 @@ impl Series {
     /// assert_eq!(Series::from_bytes(&oil.to_bytes())?, oil);
     /// # Ok::<(), maxprofit_io::Error>(())
     /// ```
+    #[doc(hidden)]
     pub fn to_bytes(&self) -> Vec<u8> {
         let (rows_kind, listed) = match self.rows.as_deref() {
             None => (0, &[][..]),
@@ -132,6 +133,7 @@ impl Series {
     }
 
     /// The series that [`Series::to_bytes`] wrote. Any other bytes are an error.
+    #[doc(hidden)]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         Reader(bytes)
             .series()

@@ -65,6 +65,7 @@ pub(crate) fn scan_blocks<Block: Default>(
     if done.load(Relaxed) {
         work(block, first);
     } else {
+        crate::memory::keep_buffers();
         rayon::in_place_scope(|scope| {
             (1..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| work(Block::default(), None)));
             work(block, first);

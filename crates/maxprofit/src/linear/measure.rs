@@ -58,7 +58,7 @@ impl<V: Value> Measure for Difference<V> {
         lost(left).partial_cmp(&lost(right)).unwrap_or(Ordering::Equal)
     }
 
-    #[inline]
+    #[inline(always)]
     fn earn(costs: &Costs<'_, V>, (exact, rounded): (i128, f64), (peak, valley): Ends<V>) -> (i128, f64) {
         let gain = peak - valley - costs.fee;
         match costs.exact.then(|| exact.checked_add(gain.integer())) {
@@ -102,7 +102,7 @@ impl Measure for Ratio {
         key(left).partial_cmp(&key(right)).unwrap_or(Ordering::Equal)
     }
 
-    #[inline]
+    #[inline(always)]
     fn earn(_: &Costs<'_, f64>, profit: Wide, (peak, valley): Ends<f64>) -> Wide {
         profit + (Wide::ONE + profit) * (Wide::from(peak - valley) / Wide::from(valley))
     }

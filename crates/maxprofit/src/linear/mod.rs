@@ -17,6 +17,7 @@ use std::marker::PhantomData;
 use crate::label::Settled;
 use crate::market::{BLOCK, Block, Costs, Market, Value};
 use crate::rules::Sizing;
+use crate::solve::Sink;
 use crate::tuning::Tuning;
 use crate::{Number, Rules, Side, Span, Swing};
 use measure::{Difference, Measure, Ratio};
@@ -37,8 +38,8 @@ pub(crate) fn side(rules: &Rules) -> Result<Side, &'static str> {
 
 /// What the engine answers, whichever number type it works in.
 pub(crate) trait Linear {
-    /// The best trades, if they are wanted, and their profit.
-    fn solve(&self, with_trades: bool) -> (Vec<Span>, Number);
+    /// Hands over the best trades in time order, and returns their profit.
+    fn solve(&self, each: &mut Sink<'_>) -> Number;
     /// What each further trade brings, best first: an entry and an exit, and the profit so far.
     fn rank_swings(&self, each: &mut dyn FnMut(Swing, Number));
     /// The bars that can matter to a longer series of which this is a part.
@@ -118,15 +119,13 @@ impl<'a, M: Measure> Engine<'a, M> {
 }
 
 impl<M: Measure> Linear for Engine<'_, M> {
-    fn solve(&self, with_trades: bool) -> (Vec<Span>, Number) {
-        let (mut spans, mut total) = (Vec::new(), M::Total::default());
+    fn solve(&self, each: &mut Sink<'_>) -> Number {
+        let mut total = M::Total::default();
         let mut book = |trades: &[[Turn<M::Value>; 2]]| {
-            total = trades
-                .iter()
-                .fold(total, |total, [entry, exit]| M::earn(&self.costs, total, (exit.value, entry.value)));
-            if with_trades {
-                spans.extend(trades.iter().map(|[entry, exit]| Span::new(self.side, entry.bar, exit.bar)));
-            }
+            total = trades.iter().fold(total, |total, [entry, exit]| {
+                each(Span::new(self.side, entry.bar, exit.bar));
+                M::earn(&self.costs, total, (exit.value, entry.value))
+            });
         };
         let zigzag = if self.limit < self.costs.market.prices.len() / 2 {
             self.zigzag()
@@ -134,7 +133,7 @@ impl<M: Measure> Linear for Engine<'_, M> {
             self.zigzag_over(self.break_even(), |tracker| tracker.take_trades(&mut book))
         };
         book(self.keep_best(zigzag).as_chunks().0);
-        (spans, M::profit(&self.costs, total))
+        M::profit(&self.costs, total)
     }
 
     fn rank_swings(&self, each: &mut dyn FnMut(Swing, Number)) {

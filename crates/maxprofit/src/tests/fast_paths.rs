@@ -78,10 +78,3 @@ proptest! {
         check(&Case { max_trades, ..case });
     }
 }
-
-#[test]
-fn positions_are_filled_across_threads() {
-    let prices: Vec<i64> = (0..1_200_000).map(|bar| bar % 1001).collect();
-    let rises = prices.windows(2).map(|pair| i8::from(pair[1] > pair[0])).chain([0]);
-    assert!(rises.eq(solve(&prices, &Default::default()).unwrap().positions()));
-}

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use super::cases::{any_case, linear_case};
 use super::model::{Case, Quote, Sizing};
 use super::seeded;
-use crate::{Label, Rules, Sides, label, solve};
+use crate::{Label, Rules, Sides, label, positions, solve};
 
 fn labels(case: &Case) -> Vec<Label> {
     label(case.columns().cents(), &case.rules()).unwrap().iter().collect()
@@ -15,7 +15,7 @@ fn labels(case: &Case) -> Vec<Label> {
 /// The positions if the series went on from its first `bars` in another way.
 fn positions_after(case: &Case, bars: usize, future: &[Quote]) -> Vec<i8> {
     let case = Case { quotes: [&case.quotes[..bars], future].concat(), ..case.clone() };
-    solve(case.columns().cents(), &case.rules()).unwrap().positions()
+    positions(case.columns().cents(), &case.rules()).unwrap()
 }
 
 /// Stopping, soaring, crashing, and wandering among the prices seen.
