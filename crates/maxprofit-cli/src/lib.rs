@@ -1,19 +1,19 @@
 //! The `maxprofit` command, as a function.
 //!
-//! `flags` become valid options once. A `session` reads the inputs, has one of the `commands` answer each
+//! `flags` become valid options once. A `job` reads the inputs, has one of the `commands` answer each
 //! series in parallel, and gathers the warnings and errors. `render` writes the answers in the chosen format.
 
 mod commands;
 mod flags;
+mod job;
 mod progress;
 mod render;
 mod report;
-mod session;
 
 use std::ffi::OsString;
 
 use crate::commands::Cli;
-use crate::session::Session;
+use crate::job::Job;
 
 /// Runs a command line, whose first item is the program's name, on the standard streams of this process.
 ///
@@ -25,9 +25,9 @@ use crate::session::Session;
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     match Cli::from_args(args.into_iter().map(Into::into).collect()) {
         Ok(cli) => {
-            let mut session = Session::default();
-            let ending = cli.run(&mut session);
-            session.finish(ending)
+            let mut job = Job::default();
+            let ending = cli.run(&mut job);
+            job.finish(ending)
         }
         Err(help_or_error) => {
             _ = help_or_error.print();

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::session::{Failure, Session};
+use crate::job::{Failure, Job};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -12,9 +12,9 @@ Examples:
   maxprofit completions zsh > ~/.zfunc/_maxprofit
   maxprofit completions fish | source";
 
-pub(super) fn run(shell: Shell, session: &mut Session) -> Result<(), Failure> {
+pub(super) fn run(shell: Shell, job: &mut Job) -> Result<(), Failure> {
     // The generator panics if a write fails, as it does on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "maxprofit", &mut script);
-    session.write(|out, _, _| out.write_all(&script))
+    job.write(|out, _, _| out.write_all(&script))
 }

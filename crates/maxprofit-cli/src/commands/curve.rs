@@ -6,12 +6,12 @@ use maxprofit::{Curve, Outcome, Rules};
 use maxprofit_io::write::{Field, Kind, Rows};
 
 use super::Flags;
+use crate::job::{Failure, Job, Part};
 use crate::render::figures::{amount, count, counted, growth, percent};
 use crate::render::grid::{Column, Value};
 use crate::render::page::{DIM, GLUE, GREEN, PLAIN, Page};
 use crate::render::table::best_in_brief;
 use crate::render::{self, Answer, Fields, fields};
-use crate::session::{Failure, Part, Session};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -26,21 +26,21 @@ const MILESTONES: [(&str, f64); 3] = [("50", 0.5), ("80", 0.8), ("95", 0.95)];
 const MOST_ROWS: usize = 26;
 const BAR_WIDTH: f64 = 20.0;
 
-pub(super) fn run(flags: &Flags, session: &mut Session) -> Result<(), Failure> {
-    let (rules, output) = (flags.rules.build(&session.progress)?, flags.output.check()?);
-    let series = session.read(&flags.inputs, output.path)?;
-    let parts = session.parts(&series, &flags.inputs);
-    let answers = session.each(parts, |part| {
+pub(super) fn run(flags: &Flags, job: &mut Job) -> Result<(), Failure> {
+    let (rules, output) = (flags.rules.build(&job.progress)?, flags.output.check()?);
+    let series = job.read(&flags.inputs, output.path)?;
+    let parts = job.parts(&series, &flags.inputs);
+    let answers = job.each(parts, |part| {
         let curve = maxprofit::curve(part.prices(), &rules).map_err(|error| part.blame(&error))?;
         let milestones = MILESTONES.map(|(_, share)| curve.trades_to_capture(share));
         Ok(Curved { part, curve, milestones })
     });
     for Curved { part, curve, .. } in &answers {
         if let Some(warning) = curve.warning() {
-            session.warn(format!("{}: {warning}", part.series.place(Some(&part.window))));
+            job.warn(format!("{}: {warning}", part.series.place(Some(&part.window))));
         }
     }
-    render::write(session, &output, &rules, &series, &answers)
+    render::write(job, &output, &rules, &series, &answers)
 }
 
 struct Curved<'a> {

@@ -6,12 +6,12 @@ use maxprofit::{Decimal, Label, Labels, Number, Prices, Rules};
 use maxprofit_io::write::{Field, Kind, Rows};
 
 use super::Flags;
+use crate::job::{Failure, Job, Part};
 use crate::render::figures::{amount, count, counted};
 use crate::render::grid::{Column, Value};
 use crate::render::page::{DIM, GREEN, PLAIN, Page, RED};
 use crate::render::table::best_in_brief;
 use crate::render::{self, Answer, Fields, fields};
-use crate::session::{Failure, Part, Session};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -28,18 +28,18 @@ const LABEL: [(&str, Kind); 7] = [
     ("known_time", Kind::Time),
 ];
 
-pub(super) fn run(flags: &Flags, session: &mut Session) -> Result<(), Failure> {
-    let (rules, output) = (flags.rules.build(&session.progress)?, flags.output.check()?);
-    let series = session.read(&flags.inputs, output.path)?;
-    let parts = session.parts(&series, &flags.inputs);
-    let answers = session.each(parts, |part| {
+pub(super) fn run(flags: &Flags, job: &mut Job) -> Result<(), Failure> {
+    let (rules, output) = (flags.rules.build(&job.progress)?, flags.output.check()?);
+    let series = job.read(&flags.inputs, output.path)?;
+    let parts = job.parts(&series, &flags.inputs);
+    let answers = job.each(parts, |part| {
         let labels = maxprofit::label(part.prices(), &rules).map_err(|error| part.blame(&error))?;
         Ok(Labelled::new(part, labels))
     });
     if let Some(warning) = answers.iter().find_map(|answer| answer.labels.warning()) {
-        session.warn(warning.to_owned());
+        job.warn(warning.to_owned());
     }
-    render::write(session, &output, &rules, &series, &answers)
+    render::write(job, &output, &rules, &series, &answers)
 }
 
 struct Labelled<'a> {

@@ -12,8 +12,8 @@ use std::ffi::OsString;
 use clap::{Args, Parser, Subcommand};
 
 use crate::flags::{Inputs, OutputFlags, RuleFlags};
+use crate::job::{Failure, Job};
 use crate::report;
-use crate::session::{Failure, Session};
 
 /// Finds the trades that would have earned the most on a price history, exactly.
 #[derive(Debug, Parser)]
@@ -83,26 +83,26 @@ impl Cli {
         Self::try_parse_from(args)
     }
 
-    pub fn run(self, session: &mut Session) -> Result<(), Failure> {
+    pub fn run(self, job: &mut Job) -> Result<(), Failure> {
         let command = self.command.unwrap_or(Command::Solve(self.solve));
-        let Some(threads) = self.threads else { return command.run(session) };
+        let Some(threads) = self.threads else { return command.run(job) };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build();
         let pool =
             pool.map_err(|error| Failure::Failed(format!("cannot start {threads} threads: {error}")))?;
-        pool.install(|| command.run(session))
+        pool.install(|| command.run(job))
     }
 }
 
 impl Command {
-    fn run(&self, session: &mut Session) -> Result<(), Failure> {
+    fn run(&self, job: &mut Job) -> Result<(), Failure> {
         match self {
-            Self::Solve(flags) => solve::run(flags, session),
-            Self::Curve(flags) => curve::run(flags, session),
-            Self::Label(flags) => label::run(flags, session),
-            Self::Score(flags) => score::run(flags, session),
-            Self::Report(flags) => report::run(flags, session),
-            Self::Explain(flags) => explain::run(flags, session),
-            Self::Completions { shell } => completions::run(*shell, session),
+            Self::Solve(flags) => solve::run(flags, job),
+            Self::Curve(flags) => curve::run(flags, job),
+            Self::Label(flags) => label::run(flags, job),
+            Self::Score(flags) => score::run(flags, job),
+            Self::Report(flags) => report::run(flags, job),
+            Self::Explain(flags) => explain::run(flags, job),
+            Self::Completions { shell } => completions::run(*shell, job),
         }
     }
 }

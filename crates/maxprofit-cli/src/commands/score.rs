@@ -9,11 +9,11 @@ use maxprofit_io::write::{Field, Kind, Rows};
 
 use super::Flags;
 use crate::flags::{RuleFlags, Strategy, StrategyFlags};
+use crate::job::{Failure, Job, Part};
 use crate::render::figures::{amount, counted, percent};
 use crate::render::grid::{Column, Value};
 use crate::render::page::{BOLD, DIM, PLAIN, Page};
 use crate::render::{self, Answer, Fields, fields};
-use crate::session::{Failure, Part, Session};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -36,20 +36,17 @@ pub struct ScoreFlags {
     common: Flags,
 }
 
-pub(super) fn run(
-    ScoreFlags { strategy, common: flags }: &ScoreFlags,
-    session: &mut Session,
-) -> Result<(), Failure> {
-    let (rules, output) = (flags.rules.build(&session.progress)?, flags.output.check()?);
+pub(super) fn run(ScoreFlags { strategy, common: flags }: &ScoreFlags, job: &mut Job) -> Result<(), Failure> {
+    let (rules, output) = (flags.rules.build(&job.progress)?, flags.output.check()?);
     let no_strategy =
         || Failure::Usage("score needs a strategy; give --trades FILE or --positions FILE".into());
-    let strategy = strategy.open(&flags.inputs, session)?.ok_or_else(no_strategy)?;
-    let series = session.read(&flags.inputs, output.path)?;
-    let parts = session.parts(&series, &flags.inputs);
-    let answers = score_each(&parts, &strategy, &flags.rules, session)?;
+    let strategy = strategy.open(&flags.inputs, job)?.ok_or_else(no_strategy)?;
+    let series = job.read(&flags.inputs, output.path)?;
+    let parts = job.parts(&series, &flags.inputs);
+    let answers = score_each(&parts, &strategy, &flags.rules, job)?;
     let sides = answers.iter().map(|answer| answer.rules.side()).reduce(either);
-    let rules = sides.map_or(Ok(rules), |sides| flags.rules.or_side(sides).build(&session.progress))?;
-    render::write(session, &output, &rules, &series, &answers)
+    let rules = sides.map_or(Ok(rules), |sides| flags.rules.or_side(sides).build(&job.progress))?;
+    render::write(job, &output, &rules, &series, &answers)
 }
 
 /// A strategy's score on one part. The score's bars count from the start of the whole series.
@@ -60,30 +57,27 @@ pub struct Scored<'a> {
     pub score: Score,
 }
 
-/// Scores the strategy on each part, in order. The session gets the warnings, and the errors of those left out.
+/// Scores the strategy on each part, in order. The job gets the warnings, and the errors of those left out.
 pub fn score_each<'a>(
     parts: &[Part<'a>],
     strategy: &Strategy,
     flags: &RuleFlags,
-    session: &mut Session,
+    job: &mut Job,
 ) -> Result<Vec<Scored<'a>>, Failure> {
     let by_series = parts.chunk_by(|one, next| std::ptr::eq(one.series, next.series)).collect();
-    let lists = session.each(by_series, |parts: &[Part]| {
+    let lists = job.each(by_series, |parts: &[Part]| {
         Ok((parts, strategy.trades_on(parts[0].series).map_err(|error| error.to_string())?))
     });
     let mut jobs = Vec::new();
     for (parts, list) in &lists {
-        let rules = flags.or_side(sides_of(list)).build(&session.progress)?;
+        let rules = flags.or_side(sides_of(list)).build(&job.progress)?;
         jobs.extend(parts.iter().map(|part| (part.clone(), list, rules.clone())));
     }
-    let answers = session.each(jobs, |(part, list, rules)| {
+    let answers = job.each(jobs, |(part, list, rules)| {
         let score = part.series.score(list, &rules, Some(&part.window)).map_err(|error| error.to_string())?;
         Ok(Scored { part, rules, score })
     });
-    answers
-        .iter()
-        .flat_map(|answer| &answer.score.warnings)
-        .for_each(|warning| session.warn(warning.clone()));
+    answers.iter().flat_map(|answer| &answer.score.warnings).for_each(|warning| job.warn(warning.clone()));
     Ok(answers)
 }
 

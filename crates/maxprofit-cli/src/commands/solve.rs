@@ -6,11 +6,11 @@ use maxprofit::{Rules, Solution};
 use maxprofit_io::write::{Field, Rows};
 
 use super::Flags;
+use crate::job::{Failure, Job, Part};
 use crate::render::grid::{Column, Value};
 use crate::render::page::{PLAIN, Page};
 use crate::render::table::best_in_brief;
 use crate::render::{self, Answer, Fields, fields};
-use crate::session::{Failure, Part, Session};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -20,15 +20,15 @@ Examples:
   maxprofit downloads/ -k 3 --per year --summary
   maxprofit AAPL.csv --fee 2 -o trades.csv";
 
-pub(super) fn run(flags: &Flags, session: &mut Session) -> Result<(), Failure> {
-    let (rules, output) = (flags.rules.build(&session.progress)?, flags.output.check()?);
-    let series = session.read(&flags.inputs, output.path)?;
-    let parts = session.parts(&series, &flags.inputs);
-    let answers = session.each(parts, |part| {
+pub(super) fn run(flags: &Flags, job: &mut Job) -> Result<(), Failure> {
+    let (rules, output) = (flags.rules.build(&job.progress)?, flags.output.check()?);
+    let series = job.read(&flags.inputs, output.path)?;
+    let parts = job.parts(&series, &flags.inputs);
+    let answers = job.each(parts, |part| {
         let best = maxprofit::solve(part.prices(), &rules).map_err(|error| part.blame(&error))?;
         Ok(Solved { part, best })
     });
-    render::write(session, &output, &rules, &series, &answers)
+    render::write(job, &output, &rules, &series, &answers)
 }
 
 struct Solved<'a> {

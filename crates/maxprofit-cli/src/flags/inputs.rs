@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use maxprofit_io::{DateOrder, DecimalMark, Delimiter, Encoding, Period, ReadOptions, Source, Time};
 
-use crate::session::Failure;
+use crate::job::Failure;
 
 const INPUT: &str = "Input";
 const SELECTION: &str = "Selection (a COLUMN is a name, or a number from 1)";

@@ -5,7 +5,7 @@ use std::num::{IntErrorKind, ParseIntError};
 use clap::Args;
 use maxprofit::{Progress, Rules, Sides};
 
-use crate::session::Failure;
+use crate::job::Failure;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Rules")]

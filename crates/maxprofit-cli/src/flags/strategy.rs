@@ -7,7 +7,7 @@ use clap::Args;
 use maxprofit_io::{Error, ReadOptions, Series, Source, TradeList, read_positions, read_trades};
 
 use super::inputs::{Inputs, is_stdin};
-use crate::session::{Failure, Session};
+use crate::job::{Failure, Job};
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Strategy")]
@@ -29,15 +29,15 @@ pub struct Strategy {
 }
 
 impl StrategyFlags {
-    /// The strategy, if one is given. Call this before [`Session::read`], so that no output replaces its file.
-    pub fn open(&self, inputs: &Inputs, session: &mut Session) -> Result<Option<Strategy>, Failure> {
+    /// The strategy, if one is given. Call this before [`Job::read`], so that no output replaces its file.
+    pub fn open(&self, inputs: &Inputs, job: &mut Job) -> Result<Option<Strategy>, Failure> {
         let Some(path) = self.trades.as_ref().or(self.positions.as_ref()) else { return Ok(None) };
         if is_stdin(path) && inputs.files.iter().any(|file| is_stdin(file)) {
             return Err(Failure::Usage(
                 "standard input can bring the prices or the strategy, not both".into(),
             ));
         }
-        session.protect(path);
+        job.protect(path);
         let source = if !is_stdin(path) && (path.is_file() || !path.exists()) {
             Source::path(path)
         } else {

@@ -10,7 +10,7 @@ use maxprofit::{Prices, Side, Trade};
 use super::figures::{Figures, count, trade_return};
 use super::grid::when;
 use super::page::{DIM, GLUE, GREEN, PLAIN, Page, RED};
-use crate::session::Part;
+use crate::job::Part;
 
 const HEIGHT: usize = 13;
 /// The rows from one price on the axis to the next.

@@ -5,7 +5,7 @@ use maxprofit_io::Series;
 use maxprofit_io::write::{Cell, Kind, Rows};
 
 use super::Fields;
-use crate::session::Part;
+use crate::job::Part;
 
 /// The columns of the trade list, version 1.
 pub const TRADE: [(&str, Kind); 9] = [

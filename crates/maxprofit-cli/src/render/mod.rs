@@ -16,7 +16,7 @@ use maxprofit_io::write::{self, Field, Record, Rows};
 use self::grid::{Column, Value};
 use self::page::{Page, Screen};
 use crate::flags::{Format, Output};
-use crate::session::{Failure, Part, Session};
+use crate::job::{Failure, Job, Part};
 
 pub type Fields<'a> = Vec<(&'static str, Field<'a>)>;
 
@@ -46,7 +46,7 @@ pub trait Answer {
 }
 
 pub fn write(
-    session: &mut Session,
+    job: &mut Job,
     output: &Output,
     rules: &Rules,
     series: &[Series],
@@ -60,7 +60,7 @@ pub fn write(
         let record = Record::new(answer.part().series, &answer.part().window).with_fields(answer.fields());
         if output.summary { record } else { record.with_fields(answer.lists()).with_rows(answer.rows()) }
     });
-    session.write(|out, warnings, errors| match output.format {
+    job.write(|out, warnings, errors| match output.format {
         Format::Table => table::write(Page::new(out, Screen::of(output)), rules, answers, output.summary),
         Format::Json => write::json(out, rules, records, warnings, errors),
         Format::Csv => write::csv(out, records),

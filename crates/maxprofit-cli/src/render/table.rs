@@ -9,7 +9,7 @@ use super::figures::{change, count, counted, growth, in_full, trade_return};
 use super::grid::{Column, Value, when};
 use super::page::{BOLD, DIM, GLUE, PLAIN, Page, clipped};
 use super::{Answer, fields};
-use crate::session::Part;
+use crate::job::Part;
 
 /// The most columns that a name from the input may take.
 const NAME_WIDTH: usize = 32;

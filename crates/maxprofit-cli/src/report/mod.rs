@@ -18,7 +18,7 @@ use clap::Args;
 use self::sheet::Sheet;
 use crate::commands::score::score_each;
 use crate::flags::{Inputs, RuleFlags, StrategyFlags};
-use crate::session::{Failure, Session};
+use crate::job::{Failure, Job};
 
 pub const EXAMPLES: &str = "\
 The page's control starts at -k, and moves either way from there.
@@ -55,22 +55,22 @@ impl ReportFlags {
     }
 }
 
-pub fn run(flags: &ReportFlags, session: &mut Session) -> Result<(), Failure> {
-    let (rules, path) = (flags.rules.build(&session.progress)?, flags.path()?);
-    let strategy = flags.strategy.open(&flags.inputs, session)?;
-    let series = session.read(&flags.inputs, path)?;
-    let parts = session.parts(&series, &flags.inputs);
+pub fn run(flags: &ReportFlags, job: &mut Job) -> Result<(), Failure> {
+    let (rules, path) = (flags.rules.build(&job.progress)?, flags.path()?);
+    let strategy = flags.strategy.open(&flags.inputs, job)?;
+    let series = job.read(&flags.inputs, path)?;
+    let parts = job.parts(&series, &flags.inputs);
     let bars_in_all = parts.iter().map(|part| part.window.bars.len()).sum();
     let sheets = match strategy {
-        None => session.each(parts, |part| Sheet::new(&part, &rules, None, bars_in_all)),
+        None => job.each(parts, |part| Sheet::new(&part, &rules, None, bars_in_all)),
         Some(strategy) => {
-            let scores = score_each(&parts, &strategy, &flags.rules, session)?;
-            session.each(scores, |scored| Sheet::new(&scored.part, &scored.rules, Some(&scored), bars_in_all))
+            let scores = score_each(&parts, &strategy, &flags.rules, job)?;
+            job.each(scores, |scored| Sheet::new(&scored.part, &scored.rules, Some(&scored), bars_in_all))
         }
     };
     if sheets.is_empty() {
         return Ok(());
     }
-    sheets.iter().flat_map(|sheet| &sheet.warnings).for_each(|warning| session.warn(warning.clone()));
-    session.write(|out, warnings, errors| page::write(out, &sheets, &[errors, warnings].concat()))
+    sheets.iter().flat_map(|sheet| &sheet.warnings).for_each(|warning| job.warn(warning.clone()));
+    job.write(|out, warnings, errors| page::write(out, &sheets, &[errors, warnings].concat()))
 }

@@ -9,9 +9,9 @@ use super::lists::lists;
 use super::pack::pack;
 use super::room::{MOST_TRADES, Room};
 use crate::commands::score::Scored;
+use crate::job::Part;
 use crate::render::figures::count;
 use crate::render::table::{credit, terms};
-use crate::session::Part;
 
 /// Where the control starts if nothing says otherwise: few enough trades to tell apart.
 const FIRST_LIMIT: usize = 10;

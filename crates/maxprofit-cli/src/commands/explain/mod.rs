@@ -13,11 +13,11 @@ use maxprofit::{Number, Rules, Solution};
 use maxprofit_io::write::{Field, Kind, Rows};
 
 use crate::flags::{Inputs, OutputFlags, count};
+use crate::job::{Failure, Job, Part};
 use crate::render::grid::{Column, Value};
 use crate::render::page::Page;
 use crate::render::table::best_in_brief;
 use crate::render::{self, Answer, Fields, fields};
-use crate::session::{Failure, Part, Session};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -50,18 +50,18 @@ pub struct ExplainFlags {
     inputs: Inputs,
 }
 
-pub(super) fn run(flags: &ExplainFlags, session: &mut Session) -> Result<(), Failure> {
+pub(super) fn run(flags: &ExplainFlags, job: &mut Job) -> Result<(), Failure> {
     let (rules, output) = (Rules::default().with_max_trades(flags.max_trades), flags.output.check()?);
-    let series = session.read(&flags.inputs, output.path)?;
-    let parts = session.parts(&series, &flags.inputs);
-    let answers = session.each(parts, |part| match part.prices().len() {
+    let series = job.read(&flags.inputs, output.path)?;
+    let parts = job.parts(&series, &flags.inputs);
+    let answers = job.each(parts, |part| match part.prices().len() {
         ..=MOST_BARS => Explained::new(&part, flags, &rules).map_err(|error| part.blame(&error)),
         bars => Err(format!(
             "{}: explain takes up to {MOST_BARS} bars, and there are {bars}; choose fewer with --from and --to",
             part.series.place(Some(&part.window))
         )),
     });
-    render::write(session, &output, &rules, &series, &answers)
+    render::write(job, &output, &rules, &series, &answers)
 }
 
 struct Explained<'a> {

@@ -75,7 +75,7 @@ impl<'a> Part<'a> {
 
 /// One run of a command.
 #[derive(Default)]
-pub struct Session {
+pub struct Job {
     /// For the rules, so that long solves move the progress bar.
     pub progress: Progress,
     warnings: Vec<String>,
@@ -85,7 +85,7 @@ pub struct Session {
     output: Option<(PathBuf, OutputFile)>,
 }
 
-impl Session {
+impl Job {
     /// Notes a warning, unless it was given before.
     pub fn warn(&mut self, warning: String) {
         if self.warned.insert(warning.clone()) {
