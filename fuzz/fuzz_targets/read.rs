@@ -9,9 +9,7 @@
 
 use std::sync::LazyLock;
 
-use maxprofit_io::{
-    DateOrder, DecimalMark, Period, ReadOptions, Series, Source, read, read_positions, read_trades,
-};
+use maxprofit_io::{DateOrder, DecimalMark, Period, ReadOptions, Series, Source, Strategy, read};
 
 static WEEK: LazyLock<Series> = LazyLock::new(|| {
     let rows: String = (11..19).map(|day| format!("2024-03-{day},{day}\n")).collect();
@@ -56,7 +54,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let messages = reading.errors.iter().map(ToString::to_string).chain(reading.warnings);
     assert!(!messages.collect::<String>().contains(char::is_control));
 
-    let lists = [read_trades, read_positions].map(|read| read(&source[0], &WEEK, &options));
+    let lists = [Strategy::trades, Strategy::positions].map(|new| new(source[0].clone(), &options).on(&WEEK));
     for list in lists.into_iter().flatten() {
         assert!(list.trades.iter().flat_map(|trade| [trade.entry, trade.exit]).chain([7]).is_sorted());
     }

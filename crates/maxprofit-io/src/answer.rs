@@ -59,11 +59,11 @@ impl Series {
     /// open and of sizes or fill prices unlike the replay's.
     ///
     /// ```
-    /// use maxprofit_io::{ReadOptions, Source, read, read_positions};
+    /// use maxprofit_io::{ReadOptions, Source, Strategy, read};
     ///
     /// let options = ReadOptions::default();
     /// let series = read(&[Source::list("7,1,5,3,6")], &options).series.remove(0);
-    /// let list = read_positions(&Source::list("0,0,0,1,1"), &series, &options)?;
+    /// let list = Strategy::positions(Source::list("0,0,0,1,1"), &options).on(&series)?;
     /// let score = series.score(&list, &Default::default(), None)?;
     /// assert_eq!(score.strategy.capture(&score.best_same_count), Some(0.6));
     /// assert!(score.warnings[0].contains("still open"));

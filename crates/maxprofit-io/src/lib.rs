@@ -43,7 +43,7 @@ pub use reading::{Reading, read, read_with_progress};
 pub use series::{Series, Window};
 pub use source::{SAMPLE_CREDIT, Source};
 pub use time::Time;
-pub use trades::{ListedTrade, TradeList, read_positions, read_trades};
+pub use trades::{ListedTrade, Strategy, TradeList};
 
 /// Settings for a property test that tries the same cases on every run.
 #[cfg(test)]

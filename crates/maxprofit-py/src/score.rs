@@ -1,7 +1,7 @@
 //! A strategy's score on each of many series.
 
 use maxprofit::{Rules, Score, Span, binding};
-use maxprofit_io::{Source, read_positions, read_trades};
+use maxprofit_io::{Source, Strategy};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use rayon::prelude::*;
@@ -67,15 +67,19 @@ pub fn score(
         List::File(file) => Ok(file.source()),
         List::Frame(columns) => frame(columns).map(Source::frame),
     });
-    let sources = sources.collect::<PyResult<Vec<_>>>()?;
-    let pairs: Vec<_> = series.iter().map(|series| &series.get().0).zip(sources.iter().cycle()).collect();
-    let options = options(flags)?;
-    let read = if are_positions { read_positions } else { read_trades };
-    let score = |(series, source)| {
-        let list = read(source, series, &options)?;
-        Ok(Scored::new(series.score(&list, &job.rules, None)?, series, &job.rules))
-    };
-    let scores: Vec<_> =
-        job.run_on_pool(py, || pairs.into_par_iter().filter(|_| !job.is_stopped()).map(score).collect())?;
+    let (options, new) =
+        (options(flags)?, if are_positions { Strategy::positions } else { Strategy::trades });
+    let mut strategies = sources.map(|source| Ok(new(source?, &options))).collect::<PyResult<Vec<_>>>()?;
+    let series: Vec<_> = series.iter().map(|series| &series.get().0).collect();
+    let scores: Vec<_> = job.run_on_pool(py, || {
+        let turns = series.into_iter().zip((0..strategies.len()).cycle());
+        let lists: Vec<_> = turns.map(|(series, nth)| (series, strategies[nth].on(series))).collect();
+        let lists = lists.into_par_iter().filter(|_| !job.is_stopped());
+        lists
+            .map(|(series, list)| {
+                Ok(Scored::new(series.score(&list?, &job.rules, None)?, series, &job.rules))
+            })
+            .collect()
+    })?;
     Ok(Answers(scores.into_iter().map(|score| score.map_err(|error| unreadable(&error))).collect()))
 }

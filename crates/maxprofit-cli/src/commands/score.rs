@@ -4,11 +4,11 @@ use std::io;
 
 use clap::Args;
 use maxprofit::{Missed, Outcome, Rules, Score, Side, Sides};
-use maxprofit_io::TradeList;
 use maxprofit_io::write::{Field, Kind, Rows};
+use maxprofit_io::{Strategy, TradeList};
 
 use super::Flags;
-use crate::flags::{RuleFlags, Strategy, StrategyFlags};
+use crate::flags::{RuleFlags, StrategyFlags};
 use crate::job::{Failure, Job, Part};
 use crate::render::figures::{amount, counted, percent};
 use crate::render::grid::{Column, Value};
@@ -43,7 +43,7 @@ pub(super) fn run(ScoreFlags { strategy, common: flags }: &ScoreFlags, job: &mut
     let strategy = strategy.open(&flags.inputs, job)?.ok_or_else(no_strategy)?;
     let series = job.read(&flags.inputs, output.path)?;
     let parts = job.parts(&series, &flags.inputs);
-    let answers = score_each(&parts, &strategy, &flags.rules, job)?;
+    let answers = score_each(&parts, strategy, &flags.rules, job)?;
     let sides = answers.iter().map(|answer| answer.rules.side()).reduce(either);
     let rules = sides.map_or(Ok(rules), |sides| flags.rules.or_side(sides).build(&job.progress))?;
     render::write(job, &output, &rules, &series, &answers)
@@ -60,20 +60,20 @@ pub struct Scored<'a> {
 /// Scores the strategy on each part, in order. The job gets the warnings, and the errors of those left out.
 pub fn score_each<'a>(
     parts: &[Part<'a>],
-    strategy: &Strategy,
+    mut strategy: Strategy,
     flags: &RuleFlags,
     job: &mut Job,
 ) -> Result<Vec<Scored<'a>>, Failure> {
-    let by_series = parts.chunk_by(|one, next| std::ptr::eq(one.series, next.series)).collect();
-    let lists = job.each(by_series, |parts: &[Part]| {
-        Ok((parts, strategy.trades_on(parts[0].series).map_err(|error| error.to_string())?))
-    });
-    let mut jobs = Vec::new();
+    let by_series = parts.chunk_by(|one, next| std::ptr::eq(one.series, next.series));
+    let lists = by_series.map(|parts| strategy.on(parts[0].series).map(|list| (parts, list)));
+    let lists: Vec<_> =
+        lists.filter_map(|list| list.map_err(|error| job.fail(error.to_string())).ok()).collect();
+    let mut tasks = Vec::new();
     for (parts, list) in &lists {
         let rules = flags.or_side(sides_of(list)).build(&job.progress)?;
-        jobs.extend(parts.iter().map(|part| (part.clone(), list, rules.clone())));
+        tasks.extend(parts.iter().map(|part| (part.clone(), list, rules.clone())));
     }
-    let answers = job.each(jobs, |(part, list, rules)| {
+    let answers = job.each(tasks, |(part, list, rules)| {
         let score = part.series.score(list, &rules, Some(&part.window)).map_err(|error| error.to_string())?;
         Ok(Scored { part, rules, score })
     });

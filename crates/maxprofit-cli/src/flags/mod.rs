@@ -8,4 +8,4 @@ mod strategy;
 pub use self::inputs::Inputs;
 pub use self::output::{Format, Output, OutputFlags};
 pub use self::rules::{RuleFlags, count};
-pub use self::strategy::{Strategy, StrategyFlags};
+pub use self::strategy::StrategyFlags;

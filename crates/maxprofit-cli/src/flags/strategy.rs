@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 
 use clap::Args;
-use maxprofit_io::{Error, ReadOptions, Series, Source, TradeList, read_positions, read_trades};
+use maxprofit_io::{Error, Source, Strategy};
 
 use super::inputs::{Inputs, is_stdin};
 use crate::job::{Failure, Job};
@@ -21,16 +21,9 @@ pub struct StrategyFlags {
     positions: Option<PathBuf>,
 }
 
-/// A strategy's file, which can be read for one series after another.
-pub struct Strategy {
-    source: Source<'static>,
-    options: ReadOptions,
-    is_positions: bool,
-}
-
 impl StrategyFlags {
     /// The strategy, if one is given. Call this before [`Job::read`], so that no output replaces its file.
-    pub fn open(&self, inputs: &Inputs, job: &mut Job) -> Result<Option<Strategy>, Failure> {
+    pub fn open(&self, inputs: &Inputs, job: &mut Job) -> Result<Option<Strategy<'static>>, Failure> {
         let Some(path) = self.trades.as_ref().or(self.positions.as_ref()) else { return Ok(None) };
         if is_stdin(path) && inputs.files.iter().any(|file| is_stdin(file)) {
             return Err(Failure::Usage(
@@ -49,18 +42,12 @@ impl StrategyFlags {
             let failure = |error: io::Error| Failure::Failed(format!("{name}: {}", Error::from(error)));
             Source::bytes(name.clone(), bytes.map_err(failure)?)
         };
-        Ok(Some(Strategy { source, options: inputs.options(), is_positions: self.positions.is_some() }))
+        let new = if self.positions.is_some() { Strategy::positions } else { Strategy::trades };
+        Ok(Some(new(source, &inputs.options())))
     }
 }
 
 fn read_stdin() -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes).map(|_| bytes)
-}
-
-impl Strategy {
-    pub fn trades_on(&self, series: &Series) -> Result<TradeList, Error> {
-        let read = if self.is_positions { read_positions } else { read_trades };
-        read(&self.source, series, &self.options)
-    }
 }

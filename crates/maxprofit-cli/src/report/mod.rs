@@ -64,7 +64,7 @@ pub fn run(flags: &ReportFlags, job: &mut Job) -> Result<(), Failure> {
     let sheets = match strategy {
         None => job.each(parts, |part| Sheet::new(&part, &rules, None, bars_in_all)),
         Some(strategy) => {
-            let scores = score_each(&parts, &strategy, &flags.rules, job)?;
+            let scores = score_each(&parts, strategy, &flags.rules, job)?;
             job.each(scores, |scored| Sheet::new(&scored.part, &scored.rules, Some(&scored), bars_in_all))
         }
     };

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use maxprofit::Side;
 
-use super::sheet::{locate, named, numbers, own_rows, symbol_column};
-use super::{ListedTrade, TradeList};
+use super::sheet::{Sheet, locate, named, symbol_column};
+use super::{ListedTrade, Placer, TradeList};
 use crate::assemble::{Scanned, kept_rows};
-use crate::column::{Column, Fault, Kind, MarkHint, Meaning, TimeColumn, Uniform, Values};
+use crate::column::{Column, Fault, Kind, Meaning, TimeColumn, Uniform, Values};
 use crate::error::{Error, Place, Result};
 use crate::options::{DecimalMark, ReadOptions};
 use crate::parse::is_missing;
@@ -53,7 +53,7 @@ fn side_of(word: &str) -> Option<Side> {
 }
 
 impl Columns {
-    fn find(head: &Head, series: &Series) -> Result<Self> {
+    fn find(head: &Head, bars_have_times: bool) -> Result<Self> {
         let pair = |names: [&str; 2]| match names.map(|names| named(head, names)) {
             [Some(entry), Some(exit)] => Some([entry, exit]),
             _ => None,
@@ -61,7 +61,7 @@ impl Columns {
         // Backtests on prices without dates write bar numbers as their times.
         let counts_bars = |&[entry, _]: &[usize; 2], most: f64| {
             let mut numbers = head.cells(entry).filter_map(|cell| cell.rough(DecimalMark::Point));
-            head.looks[entry] == Look::Number && (!series.has_times() || numbers.all(|number| number < most))
+            head.looks[entry] == Look::Number && (!bars_have_times || numbers.all(|number| number < most))
         };
         let (timed, either) = (pair(TIMES), pair(EITHER));
         let times =
@@ -106,43 +106,19 @@ impl Columns {
 }
 
 /// The entry times of all rows and then their exit times. Both columns decide their date order together.
-fn times(
-    scanned: &mut Scanned,
-    columns: [usize; 2],
-    options: &ReadOptions,
-    rows: &[usize],
-) -> Result<Vec<Option<Time>>> {
-    let (mut both, count) = (scanned.time_column(columns[0]), scanned.rows);
-    both.append(scanned.time_column(columns[1]));
-    let blame = |fault: &Fault| {
-        scanned.blame(columns[fault.row / count], &Fault { row: fault.row % count, ..fault.clone() })
-    };
+fn times(sheet: &mut Sheet, columns: [usize; 2], options: &ReadOptions) -> Result<Vec<Option<Time>>> {
+    let (mut both, count) = (sheet.scanned.time_column(columns[0]), sheet.scanned.rows);
+    both.append(sheet.scanned.time_column(columns[1]));
+    let in_table = |fault: Fault| (columns[fault.row / count], Fault { row: fault.row % count, ..fault });
     let ends: Uniform<u32> = (0..2 * count).map(|row| (row / count) as u32).collect();
-    let (times, meaning, faults) =
-        both.finish_unordered(options.date_order, &ends).map_err(|fault| blame(&fault))?;
-    if let Some(fault) = faults
-        .iter()
-        .find(|fault| fault.why != TimeColumn::MISSING && rows.binary_search(&(fault.row % count)).is_ok())
-    {
-        return Err(blame(fault));
+    let finished = both.finish_unordered(options.date_order, &ends).map_err(in_table);
+    let (times, meaning, faults) = finished.map_err(|(column, fault)| sheet.scanned.blame(column, &fault))?;
+    for (column, fault) in faults.into_iter().filter(|fault| fault.why != TimeColumn::MISSING).map(in_table) {
+        sheet.note(Some(column), &fault);
     }
     Ok((0..2 * count)
         .map(|row| (meaning == Meaning::Dates && times.has(row)).then(|| times.get(row)))
         .collect())
-}
-
-/// Runaway wealth buys more shares than any price may be. Such a size counts as not given.
-fn sizes(
-    scanned: &mut Scanned,
-    column: Option<usize>,
-    hint: MarkHint,
-    rows: &[usize],
-) -> Result<Option<Values>> {
-    let faults = column.and_then(|column| scanned.peek(column, Kind::Number)).map_or(&[][..], Column::faults);
-    let huge: Vec<usize> =
-        faults.iter().filter(|fault| fault.why == OUT_OF_RANGE).map(|fault| fault.row).collect();
-    let rows: Vec<usize> = rows.iter().copied().filter(|row| huge.binary_search(row).is_err()).collect();
-    numbers(scanned, column, hint, &rows)
 }
 
 /// The rows up to any closing notes. A row with an exit is no note, even if its entry is damaged.
@@ -161,26 +137,48 @@ fn listed_rows(scanned: &mut Scanned, columns: &Columns) -> usize {
     (end..scanned.rows).rfind(|&row| has_exit(row)).map_or(end, |last| last + 1)
 }
 
-pub(super) fn read(table: Table, series: &Series, options: &ReadOptions) -> Result<TradeList> {
+pub(super) fn read(table: Table, bars_have_times: bool, options: &ReadOptions) -> Result<Placer> {
     if table.head.sample.is_empty() && !table.head.has_header() {
-        return Ok(TradeList::default());
+        return Ok(Box::new(|_| Ok(TradeList::default())));
     }
-    let (columns, hint) = (Columns::find(&table.head, series)?, mark_hint(&table.head, options.decimal));
+    let (columns, hint) =
+        (Columns::find(&table.head, bars_have_times)?, mark_hint(&table.head, options.decimal));
     let mut scanned = Scanned::new(table, &columns.wants())?;
     let end = listed_rows(&mut scanned, &columns);
-    let (rows, _) = own_rows(&mut scanned, columns.symbol, series, 0..end)?;
-
+    let mut sheet = Sheet::new(scanned, columns.symbol, 0..end);
     let times = match columns.times {
-        [Some(entry), Some(exit)] => times(&mut scanned, [entry, exit], options, &rows)?,
+        [Some(entry), Some(exit)] => times(&mut sheet, [entry, exit], options)?,
         _ => Vec::new(),
     };
-    let mut read = |column| numbers(&mut scanned, column, hint, &rows);
+    let mut read = |column| sheet.numbers(column, hint, None);
     let indexes = [read(columns.indexes[0])?, read(columns.indexes[1])?];
     let prices = [read(columns.prices[0])?, read(columns.prices[1])?];
-    let sizes = sizes(&mut scanned, columns.size, hint, &rows)?;
-    let words = [columns.side, columns.is_short, columns.status].map(|column| Some(scanned.labels(column?)));
+    // Runaway wealth buys more shares than any price may be. Such a size counts as not given.
+    let sizes = sheet.numbers(columns.size, hint, Some(OUT_OF_RANGE))?;
+    let words =
+        [columns.side, columns.is_short, columns.status].map(|column| Some(sheet.scanned.labels(column?)));
+    let list = List { columns, sheet, times, indexes, prices, sizes, words };
+    Ok(Box::new(move |series| {
+        let (rows, warnings) = list.sheet.own_rows(series)?;
+        let listed = rows.iter().map(|&row| list.trade(row, series)).collect::<Result<_>>()?;
+        Ok(TradeList { trades: in_order(listed, series)?, warnings })
+    }))
+}
 
-    let listed = |&row: &usize| {
+/// The parsed columns.
+struct List {
+    columns: Columns,
+    sheet: Sheet,
+    times: Vec<Option<Time>>,
+    indexes: [Option<Values>; 2],
+    prices: [Option<Values>; 2],
+    sizes: Option<Values>,
+    words: [Option<(Uniform<u32>, Vec<String>)>; 3],
+}
+
+impl List {
+    fn trade(&self, row: usize, series: &Series) -> Result<Unplaced> {
+        let Self { columns, sheet: Sheet { scanned, .. }, times, indexes, prices, sizes, words } = self;
         let [side, is_short, status] = words.each_ref().map(|labels| {
             labels.as_ref().map_or(String::new(), |(ids, words)| words[ids.get(row) as usize].to_lowercase())
         });
@@ -200,21 +198,19 @@ pub(super) fn read(table: Table, series: &Series, options: &ReadOptions) -> Resu
             None if !is_missing(&side) => {
                 return Err(refuse(columns.side, &side, "is not a side; use long or short"));
             }
-            None if number(&sizes).is_some_and(|size| size < 0.0) || ["true", "1"].contains(&&*is_short) => {
+            None if number(sizes).is_some_and(|size| size < 0.0) || ["true", "1"].contains(&&*is_short) => {
                 Side::Short
             }
             None => Side::Long,
         };
         let trade = ListedTrade {
-            size: number(&sizes).map(f64::abs),
+            size: number(sizes).map(f64::abs),
             entry_price: number(&prices[0]),
             exit_price: number(&prices[1]).filter(|_| exit.is_some()),
             ..ListedTrade::new(side, 0, 0, exit.is_none(), scanned.place(row))
         };
         Ok((entry, exit.unwrap_or(series.len() - 1..series.len()), scanned.place(row), trade))
-    };
-    let trades = in_order(rows.iter().map(listed).collect::<Result<_>>()?, series)?;
-    Ok(TradeList { trades, warnings: scanned.head.warnings })
+    }
 }
 
 /// A trade, after the bars on which it may open and close and its place.

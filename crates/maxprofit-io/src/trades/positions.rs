@@ -2,10 +2,10 @@
 
 use maxprofit::Side;
 
-use super::sheet::{locate, named, numbers, own_rows, symbol_column};
-use super::{ListedTrade, TradeList};
+use super::sheet::{Sheet, locate, named, symbol_column};
+use super::{ListedTrade, Placer, TradeList};
 use crate::assemble::{Scanned, kept_rows};
-use crate::column::{Column, Fault, Kind, Meaning};
+use crate::column::{Column, Fault, Kind, Meaning, Times, Values};
 use crate::error::{Error, Place, Result, counted};
 use crate::options::ReadOptions;
 use crate::roles::{TimeColumns, columns_of, find_times, mark_hint};
@@ -54,7 +54,7 @@ impl Columns {
     }
 }
 
-pub(super) fn read(table: Table, series: &Series, options: &ReadOptions) -> Result<TradeList> {
+pub(super) fn read(table: Table, options: &ReadOptions) -> Result<Placer> {
     let (columns, hint) = (Columns::find(&table.head)?, mark_hint(&table.head, options.decimal));
     let Columns { position, time, index, symbol } = columns;
     let mut scanned = Scanned::new(table, &columns.wants())?;
@@ -64,14 +64,31 @@ pub(super) fn read(table: Table, series: &Series, options: &ReadOptions) -> Resu
     };
     let kept = time.map(|time| kept_rows(&mut scanned, Some(time.time), |row| has_position[row]));
     let rows = (0..has_position.len()).filter(|&row| kept.as_ref().is_none_or(|kept| kept.has(row)));
-    let (mut rows, ids) = own_rows(&mut scanned, symbol, series, rows)?;
-    let (times, faults) = scanned.times(time, options.date_order, &ids)?;
-    if let Some((column, fault)) = faults.iter().find(|(_, fault)| rows.binary_search(&fault.row).is_ok()) {
-        return Err(scanned.blame(*column, fault));
-    }
+    let mut sheet = Sheet::new(scanned, symbol, rows);
+    let (times, faults) = sheet.scanned.times(time, options.date_order, &sheet.ids)?;
+    faults.iter().for_each(|(column, fault)| sheet.note(*column, fault));
     let times = times.filter(|(_, meaning)| *meaning == Meaning::Dates).map(|(times, _)| times);
-    let positions = numbers(&mut scanned, Some(position), hint, &rows)?;
-    let indexes = numbers(&mut scanned, index, hint, &rows)?;
+    let (positions, indexes) =
+        (sheet.numbers(Some(position), hint, None)?, sheet.numbers(index, hint, None)?);
+    let parsed = Positions { columns, sheet, times, positions, indexes, has_position };
+    Ok(Box::new(move |series| place(&parsed, series)))
+}
+
+/// The parsed columns.
+struct Positions {
+    columns: Columns,
+    sheet: Sheet,
+    times: Option<Times>,
+    positions: Option<Values>,
+    indexes: Option<Values>,
+    has_position: Vec<bool>,
+}
+
+fn place(parsed: &Positions, series: &Series) -> Result<TradeList> {
+    let Positions { columns, sheet, times, positions, indexes, has_position } = parsed;
+    let (&Columns { position, time, index, .. }, scanned) = (columns, &sheet.scanned);
+    let (mut rows, mut warnings) =
+        sheet.own_rows(series).map(|(rows, warnings)| (rows.to_vec(), warnings))?;
     let instant = |row: &usize| times.as_ref().map(|times| times.micros[*row]);
     if rows.first().and_then(instant) > rows.last().and_then(instant) {
         rows.reverse();
@@ -114,7 +131,7 @@ pub(super) fn read(table: Table, series: &Series, options: &ReadOptions) -> Resu
     let trades =
         trades(held.into_iter().map(|(bar, row, side)| (bar, side, scanned.place(row))), series.len());
     let gaps = rows.iter().filter(|&&row| !has_position[row]).count();
-    let mut warnings = scanned.head.warnings;
+
     warnings.extend((gaps > 0).then(|| format!("{} without a position counted as 0", counted(gaps, "row"))));
     Ok(TradeList { trades, warnings })
 }

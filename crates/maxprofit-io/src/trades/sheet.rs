@@ -1,6 +1,8 @@
 //! What lists of trades and of positions share: finding columns, keeping one symbol's rows, and finding bars.
 
+use std::collections::HashMap;
 use std::fmt::Display;
+use std::mem::take;
 use std::ops::Range;
 
 use crate::assemble::Scanned;
@@ -24,63 +26,87 @@ pub(super) fn symbol_column(head: &Head) -> Option<usize> {
         .or_else(|| named(head, "column"))
 }
 
-/// Those of `rows` that belong to `series`. A list with one symbol is taken for a series that has none of its own.
-pub(super) fn own_rows(
-    scanned: &mut Scanned,
-    column: Option<usize>,
-    series: &Series,
-    rows: impl Iterator<Item = usize>,
-) -> Result<(Vec<usize>, Uniform<u32>)> {
-    let (ids, symbols) = column.map(|column| scanned.labels(column)).unwrap_or_default();
-    let mut rows: Vec<usize> = rows.collect();
-    // A leading apostrophe is dropped on reading, from a symbol here as from one in a price file.
-    let exact = symbols.iter().position(|symbol| symbol == series.symbol());
-    let ticker = |symbol: &str| plain(symbol.split(['.', ':']).next().unwrap_or(symbol));
-    let alike =
-        |key: &dyn Fn(&str) -> String| symbols.iter().position(|symbol| key(symbol) == key(series.symbol()));
-    let own = exact.or_else(|| alike(&plain)).or_else(|| alike(&ticker).filter(|_| symbols.len() == 1));
-    let others = some_of(symbols.iter().map(|symbol| quoted(symbol)));
-    // A file's name is often no symbol at all, and vectorbt numbers its columns.
-    let is_named = symbols.iter().any(|symbol| symbol.contains(char::is_alphabetic));
-    let is_stem = series.is_named_by_source();
-    match own {
-        Some(own) => rows.retain(|&row| ids.get(row) as usize == own),
-        None if symbols.len() > 1 && !is_named => {
-            return Err(Error::new(format!(
-                "holds several lists, {others}; keep the rows of one, or name each by its symbol"
-            )));
-        }
-        None if symbols.len() > 1 || is_named && !is_stem => {
-            scanned
-                .head
-                .warnings
-                .push(format!("has no rows for {}, only for {others}", quoted(series.symbol())));
-            rows.clear();
-        }
-        None if is_named => scanned
-            .head
-            .warnings
-            .push(format!("is for {others}, and was applied to {}", quoted(series.symbol()))),
-        None => {}
-    }
-    match scanned.misshapen.iter().find(|fault| rows.binary_search(&fault.row).is_ok()) {
-        Some(fault) => Err(scanned.blame(None, fault)),
-        None => Ok((rows, ids)),
-    }
+/// A scanned list with its rows grouped by symbol, so that each series costs only its own rows.
+pub(super) struct Sheet {
+    pub scanned: Scanned,
+    /// Each row's place in `symbols`.
+    pub ids: Uniform<u32>,
+    symbols: Vec<String>,
+    /// The place of each symbol as it is written, and as it is without case and punctuation.
+    places: [HashMap<String, usize>; 2],
+    /// The rows of each symbol, or of the whole list if it names none, and the first bad cell among them.
+    groups: Vec<(Vec<usize>, Option<Error>)>,
 }
 
-/// A column of numbers, if the table has it. A bad cell among `rows` is an error.
-pub(super) fn numbers(
-    scanned: &mut Scanned,
-    column: Option<usize>,
-    hint: MarkHint,
-    rows: &[usize],
-) -> Result<Option<Values>> {
-    let Some(column) = column else { return Ok(None) };
-    let numbers = scanned.numbers(column);
-    let bad = numbers.faults.iter().find(|fault| rows.binary_search(&fault.row).is_ok()).cloned();
-    let values = bad.map_or_else(|| numbers.finish(hint), Err);
-    values.map(|(values, _)| Some(values)).map_err(|fault| scanned.blame(column, &fault))
+impl Sheet {
+    pub fn new(mut scanned: Scanned, column: Option<usize>, rows: impl Iterator<Item = usize>) -> Self {
+        let (ids, symbols) = column.map(|column| scanned.labels(column)).unwrap_or_default();
+        let places = [str::to_owned, plain]
+            .map(|key| symbols.iter().enumerate().rev().map(|(id, symbol)| (key(symbol), id)).collect());
+        let (groups, misshapen) =
+            (vec![Default::default(); symbols.len().max(1)], take(&mut scanned.misshapen));
+        let mut sheet = Self { scanned, ids, symbols, places, groups };
+        for row in rows {
+            sheet.group_of(row).0.push(row);
+        }
+        misshapen.iter().for_each(|fault| sheet.note(None, fault));
+        sheet
+    }
+
+    fn group_of(&mut self, row: usize) -> &mut (Vec<usize>, Option<Error>) {
+        &mut self.groups[if self.symbols.is_empty() { 0 } else { self.ids.get(row) as usize }]
+    }
+
+    /// Keeps a bad cell as the error for the series that its row belongs to.
+    pub fn note(&mut self, column: Option<usize>, fault: &Fault) {
+        let (rows, error) = self.group_of(fault.row);
+        if error.is_none() && rows.binary_search(&fault.row).is_ok() {
+            self.group_of(fault.row).1 = Some(self.scanned.blame(column, fault));
+        }
+    }
+
+    /// A column of numbers, if the table has it. Cells with the `excused` fault count as empty.
+    pub fn numbers(
+        &mut self,
+        column: Option<usize>,
+        hint: MarkHint,
+        excused: Option<&str>,
+    ) -> Result<Option<Values>> {
+        let Some(numbers) = column.map(|column| self.scanned.numbers(column)) else { return Ok(None) };
+        let faults = numbers.faults.iter().filter(|fault| Some(&*fault.why) != excused);
+        faults.for_each(|fault| self.note(column, fault));
+        numbers
+            .finish(hint)
+            .map(|(values, _)| Some(values))
+            .map_err(|fault| self.scanned.blame(column, &fault))
+    }
+
+    /// The rows of a series, and the warnings. A list with one symbol is taken for a series that has none of its own.
+    pub fn own_rows(&self, series: &Series) -> Result<(&[usize], Vec<String>)> {
+        let (symbols, name, mut warnings) =
+            (&self.symbols, series.symbol(), self.scanned.head.warnings.clone());
+        let ticker = |symbol: &str| plain(symbol.split(['.', ':']).next().unwrap_or(symbol));
+        let is_alike = matches!(&symbols[..], [only] if ticker(only) == ticker(name));
+        let own = self.places[0].get(name).or_else(|| self.places[1].get(&plain(name))).copied();
+        let others = || some_of(symbols.iter().map(|symbol| quoted(symbol)));
+        // A file's name is often no symbol at all, and vectorbt numbers its columns.
+        let is_named = symbols.iter().any(|symbol| symbol.contains(char::is_alphabetic));
+        if own.is_none() && !is_alike {
+            if symbols.len() > 1 && !is_named {
+                let mend = "keep the rows of one, or name each by its symbol";
+                return Err(Error::new(format!("holds several lists, {}; {mend}", others())));
+            }
+            if symbols.len() > 1 || is_named && !series.is_named_by_source() {
+                warnings.push(format!("has no rows for {}, only for {}", quoted(name), others()));
+                return Ok((&[], warnings));
+            }
+            warnings.extend(
+                is_named.then(|| format!("is for {}, and was applied to {}", others(), quoted(name))),
+            );
+        }
+        let (rows, error) = &self.groups[own.unwrap_or(0)];
+        error.clone().map_or(Ok((rows, warnings)), Err)
+    }
 }
 
 /// The bars that a row may mean, from its time or else its index. `Ok(None)` if it gives neither.

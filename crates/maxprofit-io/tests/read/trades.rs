@@ -1,7 +1,7 @@
 //! Lists of trades and columns of positions.
 
 use maxprofit::Side;
-use maxprofit_io::{Error, Series, Source, TradeList, read_positions, read_trades};
+use maxprofit_io::{Error, Series, Source, Strategy, TradeList};
 
 use crate::*;
 
@@ -29,7 +29,7 @@ fn told(list: Result<TradeList, Error>) -> String {
 }
 
 fn trades_on(series: &Series, list: &str) -> String {
-    told(read_trades(&Source::bytes("t.csv", list.as_bytes()), series, &flags("")))
+    told(Strategy::trades(Source::bytes("t.csv", list.as_bytes()), &flags("")).on(series))
 }
 
 fn trades(list: &str) -> String {
@@ -37,7 +37,7 @@ fn trades(list: &str) -> String {
 }
 
 fn positions(list: &str) -> String {
-    told(read_positions(&Source::bytes("p.csv", list.as_bytes()), &week("X"), &flags("")))
+    told(Strategy::positions(Source::bytes("p.csv", list.as_bytes()), &flags("")).on(&week("X")))
 }
 
 const OURS: &str =
@@ -48,11 +48,11 @@ fn from_backtesting_tools() {
     let backtesting = ",Size,EntryBar,ExitBar,EntryPrice,ExitPrice,SL,EntryTime,ExitTime,Duration,\"Entry_SMA(C,5)\"\n\
                        0,-9,0,2,11.5,13,,2024-03-11,2024-03-13,2 days,1\n1,8,2,5,13,18,,2024-03-13,2024-03-18,5 days,1\n";
     assert_eq!(trades(backtesting), "S0-2 L2-5");
-    let first =
-        read_trades(&Source::bytes("t.csv", backtesting.as_bytes()), &week("X"), &flags("--delimiter ;"))
-            .unwrap()
-            .trades
-            .remove(0);
+    let first = Strategy::trades(Source::bytes("t.csv", backtesting.as_bytes()), &flags("--delimiter ;"))
+        .on(&week("X"))
+        .unwrap()
+        .trades
+        .remove(0);
     assert_eq!(
         (first.size, first.entry_price, first.exit_price, &*first.place),
         (Some(9.0), Some(11.5), Some(13.0), "t.csv, line 2")
@@ -158,4 +158,13 @@ fn columns_of_positions() {
     );
     assert!(positions("date,position\n2024-04-01,1\n").contains("outside the series"));
     assert!(positions("position\n0\n1\n").contains("2 positions for 6 bars"));
+}
+
+#[test]
+fn one_list_serves_many_series_and_a_bad_row_costs_only_its_own() {
+    let list = "symbol,entry_index,exit_index\nA,0,1\nB,1,x\nC,2,4\nA,3,5\n";
+    let mut strategy = Strategy::trades(Source::bytes("t.csv", list.as_bytes()), &flags(""));
+    let [a, b, c] = ["A", "B", "C"].map(|symbol| told(strategy.on(&week(symbol))));
+    assert_eq!((&*a, &*c), ("L0-1 L3-5", "L2-4"));
+    assert!(b.contains("line 3") && b.contains("exit_index"), "{b}");
 }
