@@ -39,11 +39,12 @@ pub(super) fn search(
         let probe = Probe::new(penalty, unlimited(&quotes.account(penalty), quotes.len())?);
         let count = probe.spans.len();
         if penalty == chord && (count <= few.spans.len() || count >= many.spans.len()) {
-            let spans = splice(quotes, sides, &few.spans, &many.spans, limit);
-            let profit = spans.iter().map(|&span| quotes.gain(span)).sum::<i128>();
-            return Ok(
-                (profit - penalty * limit as i128 == probe.profit - penalty * count as i128).then_some(spans)
-            );
+            let ties = |spans: &Vec<Span>| {
+                let profit = spans.iter().map(|&span| quotes.gain(span)).sum::<i128>();
+                profit - penalty * limit as i128 == probe.profit - penalty * count as i128
+            };
+            let spliced = splice(quotes, sides, &few.spans, &many.spans, limit);
+            return Ok([spliced, largest(quotes, many.spans, limit)].into_iter().find(ties));
         }
         // Guesses go on while they halve the miss. Chords alone end in a logarithmic number of passes.
         may_guess = !may_guess || count.abs_diff(limit) < miss / 2;
@@ -79,4 +80,15 @@ fn splice(quotes: &Quotes<'_>, sides: Sides, few: &[Span], many: &[Span], count:
         sides.only().map_or(if quotes.gain(long) >= quotes.gain(short) { long } else { short }, span)
     });
     head.iter().copied().chain(later).collect()
+}
+
+/// The `count` trades of a list that earn the most.
+///
+/// On both sides a dip within a long adds two trades at once, each worth the same: the short, and the
+/// second long. The list in between just leaves out the short.
+fn largest(quotes: &Quotes<'_>, mut spans: Vec<Span>, count: usize) -> Vec<Span> {
+    spans.sort_by_cached_key(|&span| -quotes.gain(span));
+    spans.truncate(count);
+    spans.sort_by_key(|span| span.entry);
+    spans
 }
