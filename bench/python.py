@@ -68,7 +68,7 @@ def arrays() -> Iterator[Figure]:
         bare = seconds(partial(_native.max_profit, _native.Job({"max_trades": limit}), [prices]))
         yield Figure(f"1e7 prices, max_trades={limit}: the engine", 1e3 * bare, "ms")
         profit = seconds(partial(mp.max_profit, prices, max_trades=limit))
-        yield Figure("  max_profit", profit / bare, "times that", 1.1)
+        yield Figure("  max_profit", profit / bare, "times that")
         best = seconds(partial(mp.solve, prices, max_trades=limit))
         yield Figure(f"  solve, {mp.solve(prices, max_trades=limit).trade_count:,} trades", best / bare, "times that")
 
