@@ -1,5 +1,5 @@
 //! Two hints about memory. Fresh pages are dear: without these, page faults were 40% of the time that a large
-//! Parquet file took, and with them it is read in two thirds of the time.
+//! Parquet file took, and with them it is read in three quarters of the time.
 
 /// Has glibc keep the buffers of one block for the next, rather than give their pages back and fault them in again.
 ///
